@@ -1,0 +1,1 @@
+"""Examples and their changes, and the files that hold them."""

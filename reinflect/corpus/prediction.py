@@ -1,0 +1,27 @@
+"""What a system answers."""
+
+from dataclasses import dataclass
+
+from reinflect.corpus.example import Example
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What was altered for one feature change, and the training rows that support it."""
+
+    feature: str
+    alterations: tuple[tuple[str, str], ...]
+    """Pairs of the text before and after."""
+    examples: tuple[Example, ...]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    text: str
+    confidence: float | None = None
+    """The estimated chance that `text` is exactly right, where the system has one."""
+    alternatives: tuple[tuple[str, float], ...] = ()
+    """The next-best answers with their confidences, best first."""
+    evidence: tuple[Evidence, ...] = ()
+    unparsed: bool = False
+    """A model's reply held no answer, so `text` is the source."""
