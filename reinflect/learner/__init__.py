@@ -1,0 +1,1 @@
+"""The offline learner. It knows no language: all that it uses comes from the training rows."""

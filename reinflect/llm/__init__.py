@@ -1,0 +1,1 @@
+"""Hosted and local language models, behind one small protocol."""

@@ -1,0 +1,1 @@
+"""Turn a query into a prompt, and a reply into an answer."""

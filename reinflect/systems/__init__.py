@@ -1,0 +1,1 @@
+"""Everything that can answer a query, behind one protocol."""
