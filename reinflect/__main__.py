@@ -1,0 +1,7 @@
+"""`python -m reinflect`."""
+
+import sys
+
+from reinflect.cli import main
+
+sys.exit(main())

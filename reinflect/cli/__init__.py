@@ -1,0 +1,82 @@
+"""The command line. Each module in `commands` is one command: its `Options` and its `run`."""
+
+import argparse
+import importlib
+import logging
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from types import ModuleType
+from typing import Any
+
+from argparse_dataclass import ArgumentParser
+
+from reinflect.cli import commands
+from reinflect.errors import InputError, RunError
+from reinflect.version import VERSION
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+class _Messages(logging.Handler):
+    """Prints each message once, to whatever standard error is now, so that it stays above a progress bar."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        level = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
+        if (message := level + record.getMessage()) not in self._said:
+            self._said.add(message)
+            print(message, file=sys.stderr)
+
+
+def command_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+
+def command(name: str) -> ModuleType:
+    return importlib.import_module(f"{commands.__name__}.{name}")
+
+
+def parser_for(name: str) -> Any:
+    module = command(name)
+    return ArgumentParser(module.Options, prog=f"reinflect {name}", description=module.__doc__)
+
+
+def overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="reinflect",
+        description="Change the grammar of sentences in any language, from a few hundred examples.",
+        epilog="Try: reinflect submit --sample",
+    )
+    parser.add_argument("--version", action="version", version=f"reinflect {VERSION}")
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in command_names():
+        choices.add_parser(name, help=(command(name).__doc__ or "").partition("\n")[0])
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or arguments[0] not in command_names():
+        overview().parse_args(arguments or ["--help"])
+    name, *rest = arguments
+    log = logging.getLogger("reinflect")
+    log.handlers = [_Messages()]
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        return command(name).run(parser_for(name).parse_args(rest)) or 0
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough; keep Python from complaining at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (InputError, RunError, OSError) as error:
+        log.error("%s", error)
+        return BAD_INPUT if isinstance(error, InputError) else FAILED
+    except KeyboardInterrupt as interruption:
+        log.info("Interrupted. %s", interruption)
+        return INTERRUPTED

@@ -1,0 +1,1 @@
+"""One thin module a command: parse options, call the API, print."""

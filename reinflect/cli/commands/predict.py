@@ -1,0 +1,25 @@
+"""Predict a target for each row of a table."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from reinflect.cli.shared_options import WithInput, WithSystem, WithTrain
+from reinflect.corpus.table import read_table
+from reinflect.files import refuse_to_overwrite
+from reinflect.options import option
+from reinflect.systems.protocol import Settings
+from reinflect.systems.trained import train
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(Settings, WithSystem, WithInput, WithTrain):
+    output: Path = option("the input's rows, plus Predicted Target and Confidence", metavar="FILE")
+
+
+def run(options: Options) -> None:
+    refuse_to_overwrite(options.output, [*options.train, options.input])
+    table = read_table(options.input)
+    table.queries()  # Bad input is refused before the wait for training.
+    predicted = train(options.train, options.system, options).predict_table(table)
+    predicted.write(options.output)
+    print(f"Wrote {len(predicted.rows)} predictions to {options.output}")

@@ -1,0 +1,32 @@
+"""Print results, as a table for people or as JSON for programs."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+HEADINGS = {"bleu": "BLEU", "chrf": "chrF", "normalized_accuracy": "Normalized", "uas": "UAS", "las": "LAS"}
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, ensure_ascii=False, indent=2))
+
+
+def print_records(records: Sequence[Mapping[str, object]], as_json: bool = False) -> None:
+    if as_json:
+        print_json(records)
+    elif records:
+        from rich import box
+        from rich.console import Console
+        from rich.table import Table
+
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for key, value in records[0].items():
+            heading = HEADINGS.get(key, key.replace("_", " ").capitalize())
+            table.add_column(heading, justify="left" if isinstance(value, str) else "right", overflow="fold")
+        for record in records:
+            table.add_row(
+                *(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in record.values())
+            )
+        console = Console(markup=False, emoji=False, highlight=False)
+        if not console.is_terminal:
+            console.width = 10_000  # A pipe or a file gets each row on one line.
+        console.print(table)

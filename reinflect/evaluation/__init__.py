@@ -1,0 +1,1 @@
+"""Score predictions, and make and check submissions."""

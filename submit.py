@@ -1,0 +1,8 @@
+"""Make a shared-task submission: the same as `reinflect submit`."""
+
+import sys
+
+from reinflect.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["submit", *sys.argv[1:]]))

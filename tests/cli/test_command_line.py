@@ -1,0 +1,60 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from reinflect import SAMPLE, read_table
+from reinflect.cli.reference import reference
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_help_imports_nothing_heavy():
+    run = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "reinflect", "--help"],
+        capture_output=True,
+        text=True,
+        cwd=ROOT,
+    )
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "submit" in run.stdout and "reinflect.cli" in imported
+    assert not imported & {
+        "numpy",
+        "scipy",
+        "pandas",
+        "sacrebleu",
+        "openai",
+        "cohere",
+        "torch",
+        "rich",
+        "openpyxl",
+    }
+
+
+def test_the_command_reference_is_current():
+    assert (ROOT / "docs/commands.md").read_text().split() == reference().split(), "run `make reference`"
+
+
+def test_predict_keeps_the_inputs_rows_and_columns(cli):
+    Path("in.tsv").write_text("Note\tChange\tSource\nNA\tTYPE:NEG\tYo canto.\n007\tTYPE:NEG\tTú bailas.\n")
+    assert (
+        cli(
+            "predict", "--train", SAMPLE / "spanish-train.tsv", "--input", "in.tsv", "--output", "out.tsv"
+        ).code
+        == 0
+    )
+    table = read_table("out.tsv")
+    assert table.columns == ("Note", "Change", "Source", "Predicted Target", "Confidence")
+    assert table.column("Note") == ["NA", "007"]
+    assert table.column("Predicted Target") == ["Yo no canto.", "Tú no bailas."]
+
+
+def test_an_input_is_never_the_output(cli):
+    shutil.copy(SAMPLE / "spanish-train.tsv", "mine.tsv")
+    assert cli("predict", "--train", "mine.tsv", "--input", "mine.tsv", "--output", "./mine.tsv").code == 2
+    assert Path("mine.tsv").read_bytes() == (SAMPLE / "spanish-train.tsv").read_bytes()
+
+
+def test_an_unknown_system_lists_the_known_ones(cli):
+    result = cli("submit", "--sample", "--system", "gpt")
+    assert result.code == 2 and "openai/MODEL" in result.err

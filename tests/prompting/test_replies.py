@@ -1,0 +1,76 @@
+import unicodedata
+
+import pytest
+
+from reinflect import Change, Example, Query
+from reinflect.corpus.training import TrainingSet
+from reinflect.prompting.csv_prompt import CsvPrompter
+from reinflect.prompting.replies import parse_reply
+from tests.prompting.shapes import SHAPES
+
+TRAINING = TrainingSet(
+    [Example("Él pa' qué canta", Change.parse("TYPE:NEG, TENSE:FUT"), "Él pa' qué no cantará")]
+)
+QUERY = Query("Él pa' qué baila", Change.parse("TENSE:FUT, TYPE:NEG"))
+PROMPT = CsvPrompter(TRAINING.examples).prompt(QUERY)
+ANSWER = "Él pa' qué no bailará"
+
+
+def test_the_prompt_is_the_papers():
+    assert PROMPT.text == (
+        "Here's some examples.\nSource,Change,Target\n"
+        "Él pa' qué canta,TYPE:NEG; TENSE:FUT,Él pa' qué no cantará\n"
+        "Now fill in the third column:\nÉl pa' qué baila,TENSE:FUT; TYPE:NEG,"
+    )
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_answer_is_found_and_respelt(shape):
+    drifted = unicodedata.normalize("NFD", ANSWER).replace("'", "’")
+    reply = shape.format(s=QUERY.source, c="TENSE:FUT; TYPE:NEG", t=drifted)
+    assert parse_reply(reply, PROMPT, TRAINING.spelling) == ANSWER
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        "```\n```",
+        "I'm sorry, but I cannot help with that language.",
+        "Source,Change,Target\nÉl pa' qué baila,TENSE:FUT; TYPE:NEG,",
+        "Él pa' qué canta,TYPE:NEG; TENSE:FUT,Él pa' qué no cantará",
+    ],
+)
+def test_a_reply_with_no_answer_is_unparsed(reply):
+    assert parse_reply(reply, PROMPT, TRAINING.spelling) is None
+
+
+@pytest.mark.parametrize(
+    "reply", ['dijo "no", ya', '"dijo ""no"", ya"', '"dijo ""sí"", ya",X,"dijo ""no"", ya"']
+)
+def test_commas_and_quotation_marks_of_the_sentence_are_kept(reply):
+    training = TrainingSet([Example("come", Change.parse("X"), "no come")])
+    prompt = CsvPrompter(training.examples).prompt(Query('dijo "sí", ya', Change.parse("X")))
+    assert parse_reply(reply, prompt, training.spelling) == 'dijo "no", ya'
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("Ellos rompo la piñata.,PERSON:3_SI; TYPE:NEG,", None),
+        ("Yo rompu la piñata.\n\n" * 20 + "Yo rom", "Yo rompu la piñata."),
+        ("Yo esconderás la pelota.,PERSON:3_SI; TYPE:NEG,Yo no esconderás la pelota.\n" * 3, None),
+        ("Yo rompo la piñata.,TYPE:NEG,Yo no rompo la piñata.\nYo subo.,TYPE:NEG,Yo no subo.", None),
+        (
+            "Ella rompo la piñata.\n\nThe correct answer is: Ella no rompe la piñata.",
+            "Ella no rompe la piñata.",
+        ),
+    ],
+    ids=["empty column", "loop", "row about another sentence", "row about another change", "second thoughts"],
+)
+def test_the_shapes_in_which_a_small_local_model_replied(reply, answer):
+    training = TrainingSet([Example("Yo como.", Change.parse("TYPE:NEG"), "Yo no como.")])
+    prompt = CsvPrompter(training.examples).prompt(
+        Query("Yo rompo la piñata.", Change.parse("PERSON:3_SI, TYPE:NEG"))
+    )
+    assert parse_reply(reply, prompt, training.spelling) == answer
