@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,8 @@ class Selector:
     """
 
     def __init__(self, sources: Sequence[str], changes: Sequence[Collection[str]]) -> None:
-        self._similarity = SimilarityIndex(sources)
+        # Queries come in paradigms, so the same source is soon asked about again.
+        self._scores = lru_cache(maxsize=32)(SimilarityIndex(sources).scores)
         exactly: dict[frozenset[str], list[int]] = defaultdict(list)
         containing: dict[str, list[int]] = defaultdict(list)
         for row, change in enumerate(changes):
@@ -37,12 +39,14 @@ class Selector:
 
     def select(self, source: str, change: Sequence[str]) -> list[int]:
         """Row numbers in prompt order. The most similar source comes first, and ties keep file order."""
-        scores = self._similarity.scores(source)
+        scores = self._scores(source)
         free = np.ones(len(scores), bool)
         taken: list[int] = []
 
         def take(rows: NDArray[np.int64], most: int) -> None:
             rows = rows[free[rows]]
+            if len(rows) > most:
+                rows = rows[scores[rows] >= np.partition(scores[rows], -most)[-most]]
             best = rows[np.argsort(-scores[rows], kind="stable")[:most]]
             free[best] = False
             taken.extend(best.tolist())

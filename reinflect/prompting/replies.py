@@ -10,6 +10,8 @@ from reinflect.prompting.csv_prompt import Prompt
 
 LIKE_THE_SOURCE = 55
 """The similarity, out of 100, from which a line is taken for a form of the source."""
+THE_SOURCE_AGAIN = 75
+"""The similarity from which a row's first column is taken for the source, miscopied."""
 FAMILIAR = 0.45
 """The share of a line's letter trigrams that the prompt must hold for it to pass as the same language."""
 
@@ -58,7 +60,7 @@ def _offered(lines: list[str], prompt: Prompt, spelling: Spelling) -> Iterator[t
         line = line[label.end() :] if label else line
         if row := own_change.search(line):
             repeated = line[: row.start()].strip('"| ')
-            same_source = not repeated or fuzz.ratio(repeated, prompt.query.source) >= LIKE_THE_SOURCE
+            same_source = not repeated or fuzz.ratio(repeated, prompt.query.source) >= THE_SOURCE_AGAIN
             if same_source and repeated not in others and all(tag in row[0] for tag in prompt.query.change):
                 yield True, line[row.end() :].strip("| ")
         elif line and not any_change.search(line) and not line.rstrip("*").endswith(":"):
