@@ -33,6 +33,14 @@ class _Messages(logging.Handler):
             print(message, file=sys.stderr)
 
 
+class _Parser(ArgumentParser):  # type: ignore[misc]
+    """Leaves out the fields whose help is suppressed: only code sets those."""
+
+    def add_argument(self, *names: str, **settings: Any) -> None:
+        if settings.get("help") != argparse.SUPPRESS:
+            super().add_argument(*names, **settings)
+
+
 def command_names() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
@@ -43,7 +51,7 @@ def command(name: str) -> ModuleType:
 
 def parser_for(name: str) -> Any:
     module = command(name)
-    return ArgumentParser(module.Options, prog=f"reinflect {name}", description=module.__doc__)
+    return _Parser(module.Options, prog=f"reinflect {name}", description=module.__doc__)
 
 
 def overview() -> argparse.ArgumentParser:

@@ -1,5 +1,6 @@
 """What a model is, and the options of every command that calls one."""
 
+from argparse import SUPPRESS
 from dataclasses import dataclass
 from typing import Optional, Protocol
 
@@ -19,6 +20,8 @@ class ModelOptions:
     temperature: Optional[float] = option("default: 0.1 for OpenAI and 0.3 for Cohere", None, metavar="T")
     concurrency: int = option("requests in flight at once (default: 8)", 8, metavar="N")
     limit: Optional[int] = option("answer only the first N rows of each file", None, metavar="N")
+    repeat: int = option(SUPPRESS, 0)
+    """Which of several like runs this is. Each repeat gets replies of its own."""
 
     def __post_init__(self) -> None:
         for name, value in (("--concurrency", self.concurrency), ("--limit", self.limit)):
