@@ -1,1 +1,1 @@
-"""Score predictions, and make and check submissions."""
+"""Score and compare predictions: submissions, ablations, cross-validation and reports."""

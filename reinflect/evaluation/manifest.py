@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from reinflect.corpus.table import read_table
 from reinflect.errors import InputError
+from reinflect.evaluation.answers import Answers
 from reinflect.evaluation.metrics import signatures
 from reinflect.files import PathLike, safe_name, write_atomically
 from reinflect.systems.protocol import Settings
@@ -16,6 +18,9 @@ from reinflect.version import VERSION
 FORMAT = 1
 FILE_NAME = "manifest.json"
 RUNS = Path("outputs")
+
+_DECIDING = ("version", "options", "seed", "inputs")
+_LABELS = ("language", "system", "permutation", "repeat")
 
 
 @dataclass(frozen=True)
@@ -29,12 +34,16 @@ class Manifest:
         deciding = {name: getattr(settings, name) for name in ("temperature", "limit")}
         # A URL can hold a password, and run folders get shared.
         server = settings.base_url and hashlib.sha256(settings.base_url.encode()).hexdigest()[:12]
+        hashes: dict[str, str] = {}
+        for place, path in enumerate(inputs, 1):
+            name = f"{path.name} ({place})" if path.name in hashes else path.name
+            hashes[name] = hashlib.sha256(path.read_bytes()).hexdigest()
         return cls(
             {
                 "version": VERSION,
                 "options": {**options, **deciding, "base_url_sha256": server},
                 "seed": settings.seed,
-                "inputs": {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in inputs},
+                "inputs": hashes,
             }
         )
 
@@ -48,9 +57,29 @@ class Manifest:
             raise InputError(f"{folder} holds a different run; choose another --out, or pass --overwrite")
         return folder
 
-    def write(self, folder: Path, **results: Any) -> None:
-        content = {"format": FORMAT, **self.run, "signatures": signatures(), **results}
+    def write(self, folder: Path, answers: Mapping[Path, Answers], **results: Any) -> None:
+        """`answers` are the run's scored files, by their paths within `folder`."""
+        listed = [
+            {"file": path.as_posix(), **{label: getattr(found, label) for label in _LABELS}}
+            for path, found in answers.items()
+        ]
+        content = {"format": FORMAT, **self.run, "signatures": signatures(), **results, "answers": listed}
         write_atomically(folder / FILE_NAME, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
+
+    @classmethod
+    def read(cls, folder: Path) -> tuple["Manifest", list[Answers]]:
+        """A run's manifest and its answers. Files that an overwritten run left behind are not among them."""
+        path = folder / FILE_NAME
+        try:
+            stored = json.loads(path.read_bytes())
+            newer = stored["format"] > FORMAT
+            manifest = cls({key: stored[key] for key in _DECIDING})
+            listed = [(folder / e["file"], {label: e[label] for label in _LABELS}) for e in stored["answers"]]
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"{path}: this is not a run's manifest; name the prediction files") from None
+        if newer:
+            raise InputError(f"{path}: a later release of reinflect wrote this; upgrade to read it")
+        return manifest, [Answers(table=read_table(file), **labels) for file, labels in listed]
 
     def _describes(self, folder: Path) -> bool:
         try:

@@ -8,12 +8,12 @@ from reinflect.corpus.folders import find_languages
 from reinflect.corpus.table import TARGET, Table, read_examples, read_table
 from reinflect.errors import InputError
 from reinflect.evaluation import archive
-from reinflect.evaluation.manifest import Manifest
+from reinflect.evaluation.answers import BASELINE, Answers, answered, baseline, changes_seen
 from reinflect.evaluation.metrics import Scores, score
-from reinflect.files import PathLike, refuse_to_overwrite, safe_name, write_atomically
+from reinflect.evaluation.run import Run
+from reinflect.files import PathLike, safe_name, write_atomically
 from reinflect.systems.protocol import Settings
-from reinflect.systems.registry import DEFAULT_SYSTEM, module_for
-from reinflect.systems.trained import train
+from reinflect.systems.registry import DEFAULT_SYSTEM
 
 DEFAULT_TEAM = "reinflect"
 
@@ -25,6 +25,8 @@ class Submission:
     """None if no language has a test file, or if a limit cut the rows short."""
     scores: dict[tuple[str, str], Scores]
     """Dev scores by language and system."""
+    report: Path | None
+    """None if no language has a dev file."""
 
     def score_records(self) -> list[dict[str, object]]:
         return [
@@ -46,10 +48,8 @@ def submit(
 ) -> Submission:
     """Run each system on each language. With `add_dev`, the test predictions also learn from dev."""
     settings = settings or Settings()
-    if len(set(map(safe_name, systems))) != len(systems) or not 0 < len(systems) <= archive.MOST_SYSTEMS:
+    if len(systems) > archive.MOST_SYSTEMS:
         raise InputError(f"a submission takes 1 to {archive.MOST_SYSTEMS} different systems")
-    for name in systems:
-        module_for(name)
     found = find_languages(data, languages)
     # Everything is read first, so that bad input stops the run before any work is paid for.
     examples = {language: read_examples([language.train]) for language in found}
@@ -60,33 +60,37 @@ def submit(
         if language.dev:
             tables[language.dev].filled(TARGET)
     inputs = [path for language in found for path in language.files]
-    manifest = Manifest.of({"team": team, "systems": list(systems), "add_dev": add_dev}, settings, inputs)
-    folder = manifest.folder(out, team, overwrite)
+    options = {"command": "submit", "team": team, "add_dev": add_dev}
+    run = Run(team, systems, options, settings, inputs, out, overwrite)
 
-    predictions: dict[Path, Table] = {}
     scores: dict[tuple[str, str], Scores] = {}
     tests: dict[str, list[Table]] = {}
     for language in found:
+        dev = tables[language.dev].head(settings.limit) if language.dev else None
         for name in systems:
-            system = train(examples[language], name, settings)
-            stem = folder / safe_name(name) / language.name
-            if language.dev:
-                predictions[Path(f"{stem}-dev.tsv")] = table = system.predict_table(tables[language.dev])
+            system = run.train(examples[language], name)
+            if dev:
+                queries = dev.queries()
+                table = answered(
+                    dev, system.predict_all(queries, dev.name), changes_seen(system.training, queries)
+                )
+                run.add(Answers(language.name, name, table))
                 scores[language.name, name] = score(table)
             if language.test:
                 if add_dev and language.dev:
-                    system = train(examples[language] + tables[language.dev].examples(), name, settings)
-                predictions[Path(f"{stem}-test.tsv")] = table = system.predict_table(tables[language.test])
+                    system = run.train(examples[language] + tables[language.dev].examples(), name)
+                table = system.predict_table(tables[language.test])
+                run.add_table(name, f"{language.name}-test", table)
                 tests.setdefault(language.name, []).append(table)
+        if dev and BASELINE not in systems:
+            run.add(baseline(language.name, examples[language], dev))
 
-    zip_path = folder / f"{safe_name(team)}.zip"
-    result = Submission(folder, zip_path if tests and settings.limit is None else None, scores)
-    for path in predictions:
-        refuse_to_overwrite(path, inputs)
+    zip_path = run.folder / f"{safe_name(team)}.zip"
+    result = Submission(
+        run.folder, zip_path if tests and settings.limit is None else None, scores, run.report
+    )
     zip_path.unlink(missing_ok=True)
-    for path, table in predictions.items():
-        table.write(path)
-    manifest.write(folder, scores=result.score_records())
+    run.write(scores=result.score_records())
     if result.zip:
         write_atomically(result.zip, archive.pack(tests))
     return result

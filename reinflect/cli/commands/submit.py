@@ -1,18 +1,14 @@
-"""Score systems on dev, predict test, and write a shared-task submission.
+"""Score systems on dev, predict test, and write a shared-task submission and a report.
 
 With neither --data nor --sample, it fetches and uses the official 2025 data.
 """
 
 import logging
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Optional
 
 from reinflect.cli.printing import print_records
+from reinflect.cli.run_options import WithData, WithRunFolder
 from reinflect.cli.shared_options import WithJson, WithLanguages, WithSystems
-from reinflect.corpus.folders import SAMPLE
-from reinflect.corpus.official import fetch
-from reinflect.errors import InputError
 from reinflect.evaluation.submission import DEFAULT_TEAM, submit
 from reinflect.options import option
 from reinflect.systems.protocol import Settings
@@ -21,22 +17,14 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Settings, WithJson, WithLanguages, WithSystems):
-    data: Optional[Path] = option("a folder of <language>-train, -dev and -test files", None, metavar="DIR")
-    sample: bool = option("use the built-in sample of model-written Spanish", False)
+class Options(Settings, WithJson, WithRunFolder, WithLanguages, WithSystems, WithData):
     team: str = option(f"names the zip (default: {DEFAULT_TEAM})", DEFAULT_TEAM, metavar="NAME")
-    out: Optional[Path] = option(
-        "the run's folder (default: one of its own in outputs/)", None, metavar="DIR"
-    )
     add_dev: bool = option("for the test predictions, train on dev too", False)
-    overwrite: bool = option("replace a different run in --out", False)
 
 
 def run(options: Options) -> None:
-    if options.data and options.sample:
-        raise InputError("give --data or --sample, not both")
     result = submit(
-        SAMPLE if options.sample else options.data or fetch(),
+        options.data_folder(),
         options.system,
         team=options.team,
         out=options.out,
@@ -46,6 +34,8 @@ def run(options: Options) -> None:
         settings=options,
     )
     print_records(result.score_records(), options.json)
+    if result.report:
+        log.info("Report: %s", result.report)
     if result.zip:
         log.info("Submission: %s", result.zip)
     else:

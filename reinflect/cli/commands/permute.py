@@ -1,0 +1,33 @@
+"""Write a data folder under one permuted alphabet a language, with the mapping.
+
+With neither --data nor --sample, it fetches and uses the official 2025 data.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from reinflect.cli.run_options import WithData, WithVowels
+from reinflect.cli.shared_options import WithLanguages
+from reinflect.evaluation.permuted import MAPPING, permute
+from reinflect.options import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(WithVowels, WithLanguages, WithData):
+    out: Path = option(f"a folder for the permuted files and {MAPPING}", metavar="DIR")
+    seed: int = option("decides the permutation (default: 0)", 0, metavar="N")
+    overwrite: bool = option("replace other files of the same names in --out", False)
+
+
+def run(options: Options) -> None:
+    mappings = permute(
+        options.data_folder(),
+        options.out,
+        options.seed,
+        languages=options.languages,
+        vowels=options.vowels,
+        overwrite=options.overwrite,
+    )
+    for language, mapping in mappings.items():
+        print(f"{language}: {' '.join(f'{old}→{new}' for old, new in mapping.items())}")
+    print(f"Wrote the permuted files and {MAPPING} to {options.out}")

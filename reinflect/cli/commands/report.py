@@ -1,0 +1,38 @@
+"""Write one HTML report for prediction files or a run's folder.
+
+<system>/<language>-dev.tsv names a file's system and language. Any other file is a system named after it.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Optional
+
+from reinflect.evaluation.interval import RESAMPLES
+from reinflect.evaluation.reports import report
+from reinflect.options import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    paths: list[Path] = option(
+        "tables with Target and Predicted Target, and folders of them",
+        args=["paths"],
+        nargs="+",
+        metavar="PATH",
+    )
+    output: Path = option("the page to write", metavar="FILE.html")
+    data: Optional[Path] = option(
+        "a data folder, whose training files add the baseline and which changes were seen",
+        None,
+        metavar="DIR",
+    )
+    resamples: int = option(f"for the intervals (default: {RESAMPLES})", RESAMPLES, metavar="N")
+    seed: Optional[int] = option("decides the resamples (default: the run's, or else 0)", None, metavar="N")
+
+
+def run(options: Options) -> None:
+    print(
+        report(
+            options.paths, options.output, data=options.data, resamples=options.resamples, seed=options.seed
+        )
+    )

@@ -1,0 +1,67 @@
+"""A data folder under one permuted alphabet a language."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from permute import VOWELS, Alphabet, Permutation
+from reinflect.corpus.folders import find_languages
+from reinflect.corpus.table import PREDICTED, SOURCE, TARGET, Table, read_table
+from reinflect.errors import InputError
+from reinflect.files import PathLike, refuse_to_overwrite, write_atomically
+
+MAPPING = "mapping.json"
+
+
+def alphabet_of(tables: Iterable[Table], vowels: str) -> Alphabet:
+    """One alphabet serves all of a language's files."""
+    return Alphabet.of(
+        (text for table in tables for cells in _sentences(table).values() for text in cells), vowels
+    )
+
+
+def permuted_table(table: Table, permutation: Permutation) -> Table:
+    return table.with_columns(
+        {name: list(map(permutation, cells)) for name, cells in _sentences(table).items()}
+    )
+
+
+def permute(
+    data: PathLike,
+    out: PathLike,
+    seed: int = 0,
+    *,
+    languages: Sequence[str] = (),
+    vowels: str = VOWELS,
+    overwrite: bool = False,
+) -> dict[str, dict[str, str]]:
+    """Write the files of `data` into `out`, with `mapping.json`. Returns each language's mapping."""
+    out = Path(out)
+    if out.is_file():
+        raise InputError(f"{out}: this is a file; --out takes a folder")
+    refuse_to_overwrite(out, [data])
+    written: dict[Path, Table] = {}
+    mappings = {}
+    for language in find_languages(data, languages):
+        tables = {path: read_table(path) for path in language.files}
+        permutation = alphabet_of(tables.values(), vowels).permutation(seed)
+        mappings[language.name] = dict(sorted(permutation.mapping.items()))
+        for path, table in tables.items():
+            table.queries()
+            written[out / path.name] = permuted_table(table, permutation)
+    record = (
+        json.dumps({"seed": seed, "vowels": vowels, "mappings": mappings}, indent=2, ensure_ascii=False)
+        + "\n"
+    )
+    # The same permutation may be written again. Anything else there may be somebody's only copy.
+    again = (out / MAPPING).is_file() and (out / MAPPING).read_bytes() == record.encode()
+    if not (overwrite or again) and (taken := [path for path in (*written, out / MAPPING) if path.exists()]):
+        raise InputError(f"{taken[0]} exists already; choose another --out, or pass --overwrite")
+    for path, table in written.items():
+        table.write(path)
+    write_atomically(out / MAPPING, record)
+    return mappings
+
+
+def _sentences(table: Table) -> dict[str, list[str]]:
+    return {name: table.column(name) for name in (SOURCE, TARGET, PREDICTED) if name in table.columns}
