@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
+from unicodedata import is_normalized, normalize
 
 from permute import VOWELS, Permutation
 from reinflect.corpus.example import Example, Query
@@ -90,7 +91,15 @@ def _permuted(row: Example, permutation: Permutation) -> Example:
 def _answer(system: TrainedSystem, dev: Table, permutation: Permutation) -> Table:
     """Ask in the permuted alphabet, and map the predictions back."""
     queries = [Query(permutation(query.source), query.change) for query in dev.queries()]
-    predictions = [
-        replace(p, text=permutation.inverse(p.text)) for p in system.predict_all(queries, dev.name)
-    ]
+    predictions = system.predict_all(queries, dev.name)
+    if permutation.mapping:
+        predictions = [replace(found, text=_mapped_back(found.text, permutation)) for found in predictions]
     return answered(dev, predictions, changes_seen(system.training, queries))
+
+
+def _mapped_back(text: str, permutation: Permutation) -> str:
+    """A word with loose accents keeps them loose. Mending it would make permuting seem to help."""
+    return " ".join(
+        normalize("NFC" if is_normalized("NFC", word) else "NFD", permutation.inverse(word))
+        for word in text.split(" ")
+    )

@@ -78,6 +78,7 @@ class Run:
             table.write(self.folder / path)
         self._manifest.write(self.folder, self._answers, **results)
         comparisons = compare(list(self._answers.values()), seed=self._settings.seed)
+        (self.folder / REPORT).unlink(missing_ok=True)
         if self.report:
             write_atomically(self.report, page(comparisons, [self._manifest]))
         return comparisons

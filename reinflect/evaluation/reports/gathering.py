@@ -44,6 +44,12 @@ def gather(paths: Sequence[Path]) -> tuple[list[Answers], list[Manifest]]:
         raise InputError(f"{', '.join(map(str, paths))}: no table here has both {TARGET} and {PREDICTED}")
     languages = {answers.language: answers.table for _, answers in found if answers.language}
     found = [(home, replace(a, language=a.language or _language_of(a.table, languages))) for home, a in found]
+    unnamed = [answers.table for _, answers in found if answers.language == UNNAMED_LANGUAGE]
+    try:
+        for table in unnamed[1:]:
+            table.require_rows_of(unnamed[0])
+    except InputError as error:
+        raise InputError(f"{error}. Name files of several languages <system>/<language>-dev.tsv") from None
     return _told_apart(found), manifests
 
 

@@ -40,14 +40,15 @@ def interval_plot(groups: Sequence[tuple[str, Sequence[Estimate]]], axis: str) -
     ticks = _ticks([0, *(end for estimate in estimates for end in estimate.interval)])
     left = 16 + _LETTER * max(len(_shortened(estimate.label)) for estimate in estimates)
     x = _scale(ticks[0], ticks[-1], left, _WIDTH - 14)
-    bottom = 6 + _LINE * len(estimates) + (_LINE + 6) * len(groups)
+    bottom = -4 + _LINE * len(estimates) + (_LINE + 6) * len(groups)
     parts = [_text((left + _WIDTH - 14) / 2, bottom + 32, axis, "middle", bold=True)]
     for tick in ticks:
-        parts += [_line(x(tick), _LINE, x(tick), bottom, _RULE if tick else GREY)]
         parts += [_text(x(tick), bottom + 14, f"{tick:g}".replace("-", "−"), "middle")]
     y = -10
     for name, members in groups:
         parts.append(_text(2, (y := y + _LINE + 6), name, bold=True))
+        end = y + _LINE * len(members) + 6
+        parts += (_line(x(tick), y + 5, x(tick), end, _RULE if tick else GREY) for tick in ticks)
         for label, (value, low, high), colour, hollow in members:
             y += _LINE
             parts += [
@@ -69,7 +70,9 @@ def line_plot(
 ) -> str:
     """With `diagonal`, both axes run from 0 to 100, and a line shows where they agree."""
     points = [point for line in series for point in line.points]
-    xs, ys = ([0, 100] if diagonal else [point[axis] for point in points] for axis in (0, 1))
+    if diagonal:
+        points = [Point(0, 0), Point(100, 100)]
+    xs, ys = [point.x for point in points], [point.y for point in points]
     x_ticks, y_ticks = _ticks(xs), _ticks([0, *ys])
     warp: Callable[[float], float] = math.log10 if log_x else float
     if log_x:
