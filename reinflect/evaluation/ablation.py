@@ -66,20 +66,24 @@ def ablate(
     run = Run("ablation", systems, options, settings, inputs, out, overwrite)
 
     seeds = range(settings.seed, settings.seed + permutations)
-    for language, dev in devs.items():
-        dev = dev.head(settings.limit)
-        log.info(
-            "%s: %d runs of %d rows for each system",
-            language.name,
-            (permutations + 1) * repeats,
-            len(dev.rows),
-        )
-        for name, seed, repeat in product(systems, [None, *seeds], range(repeats)):
-            permutation = Permutation({}) if seed is None else alphabets[language].permutation(seed)
-            system = run.train([_permuted(row, permutation) for row in examples[language]], name, repeat)
-            run.add(Answers(language.name, name, _answer(system, dev, permutation), seed, repeat))
-        if BASELINE not in systems:
-            run.add(baseline(language.name, examples[language], dev))
+
+    def answer_all() -> None:
+        for language, dev in devs.items():
+            dev = dev.head(settings.limit)
+            log.info(
+                "%s: %d runs of %d rows for each system",
+                language.name,
+                (permutations + 1) * repeats,
+                len(dev.rows),
+            )
+            for name, seed, repeat in product(systems, [None, *seeds], range(repeats)):
+                permutation = Permutation({}) if seed is None else alphabets[language].permutation(seed)
+                system = run.train([_permuted(row, permutation) for row in examples[language]], name, repeat)
+                run.add(Answers(language.name, name, _answer(system, dev, permutation), seed, repeat))
+            if BASELINE not in systems:
+                run.add(baseline(language.name, examples[language], dev))
+
+    run.perform(answer_all)
     effects = [effect for comparison in run.write() for effect in comparison.effects]
     return Ablation(run.folder, run.folder / REPORT, effects)
 

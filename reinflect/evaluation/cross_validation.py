@@ -72,16 +72,25 @@ def evaluate(
     cells = tuple((row.id, row.source, str(row.change), row.target) for row in asked)
     table = Table(str(paths[0]), OFFICIAL_COLUMNS, cells, tuple(range(2, len(cells) + 2)))
     table = table.with_columns({"Fold": [str(fold + 1) for fold in fold_of[: len(asked)]]})
-    for name in dict.fromkeys([*systems, BASELINE]):
-        found: dict[int, tuple[Prediction, bool]] = {}
-        for fold in sorted(set(fold_of[: len(asked)])):
-            system = run.train([row for row, its in zip(examples, fold_of, strict=True) if its != fold], name)
-            held_out = {place: row.query for place, row in enumerate(asked) if fold_of[place] == fold}
-            queries = list(held_out.values())
-            results = system.predict_all(queries, f"fold {fold + 1}"), changes_seen(system.training, queries)
-            found.update(zip(held_out, zip(*results, strict=True), strict=True))
-        predictions, seen = zip(*(found[place] for place in range(len(asked))), strict=True)
-        run.add(Answers(language, name, answered(table, predictions, seen)), "folds")
+
+    def answer_all() -> None:
+        for name in dict.fromkeys([*systems, BASELINE]):
+            found: dict[int, tuple[Prediction, bool]] = {}
+            for fold in sorted(set(fold_of[: len(asked)])):
+                system = run.train(
+                    [row for row, its in zip(examples, fold_of, strict=True) if its != fold], name
+                )
+                held_out = {place: row.query for place, row in enumerate(asked) if fold_of[place] == fold}
+                queries = list(held_out.values())
+                results = (
+                    system.predict_all(queries, f"fold {fold + 1}"),
+                    changes_seen(system.training, queries),
+                )
+                found.update(zip(held_out, zip(*results, strict=True), strict=True))
+            predictions, seen = zip(*(found[place] for place in range(len(asked))), strict=True)
+            run.add(Answers(language, name, answered(table, predictions, seen)), "folds")
+
+    run.perform(answer_all)
     [comparison] = run.write()
     scores = {name: comparison.scores(name) for name in comparison.shown}
     return Evaluation(run.folder, run.folder / REPORT, len(asked), comparison.paradigms, scores)

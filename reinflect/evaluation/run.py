@@ -1,9 +1,9 @@
 """A run: the one place where `submit`, `ablate` and `evaluate` train systems and write their folder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from reinflect.corpus.example import Example
 from reinflect.corpus.table import Table
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from reinflect.evaluation.comparison import Comparison
 
 REPORT = "report.html"
+
+Result = TypeVar("Result")
 
 
 class Run:
@@ -44,6 +46,10 @@ class Run:
         self.folder = self._manifest.folder(out, name, overwrite)
         self._tables: dict[Path, Table] = {}
         self._answers: dict[Path, Answers] = {}
+
+    def perform(self, work: Callable[[], Result]) -> Result:
+        """Do all the predicting. `work` writes nothing, and may be done more than once."""
+        return work()
 
     def train(self, examples: Sequence[Example], system: str, repeat: int = 0) -> TrainedSystem:
         """Each repeat has a seed and replies of its own."""

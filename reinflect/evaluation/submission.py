@@ -63,28 +63,31 @@ def submit(
     options = {"command": "submit", "team": team, "add_dev": add_dev}
     run = Run(team, systems, options, settings, inputs, out, overwrite)
 
-    scores: dict[tuple[str, str], Scores] = {}
-    tests: dict[str, list[Table]] = {}
-    for language in found:
-        dev = tables[language.dev].head(settings.limit) if language.dev else None
-        for name in systems:
-            system = run.train(examples[language], name)
-            if dev:
-                queries = dev.queries()
-                table = answered(
-                    dev, system.predict_all(queries, dev.name), changes_seen(system.training, queries)
-                )
-                run.add(Answers(language.name, name, table))
-                scores[language.name, name] = score(table)
-            if language.test:
-                if add_dev and language.dev:
-                    system = run.train(examples[language] + tables[language.dev].examples(), name)
-                table = system.predict_table(tables[language.test])
-                run.add_table(name, f"{language.name}-test", table)
-                tests.setdefault(language.name, []).append(table)
-        if dev and BASELINE not in systems:
-            run.add(baseline(language.name, examples[language], dev))
+    def answer_all() -> tuple[dict[tuple[str, str], Scores], dict[str, list[Table]]]:
+        scores: dict[tuple[str, str], Scores] = {}
+        tests: dict[str, list[Table]] = {}
+        for language in found:
+            dev = tables[language.dev].head(settings.limit) if language.dev else None
+            for name in systems:
+                system = run.train(examples[language], name)
+                if dev:
+                    queries = dev.queries()
+                    table = answered(
+                        dev, system.predict_all(queries, dev.name), changes_seen(system.training, queries)
+                    )
+                    run.add(Answers(language.name, name, table))
+                    scores[language.name, name] = score(table)
+                if language.test:
+                    if add_dev and language.dev:
+                        system = run.train(examples[language] + tables[language.dev].examples(), name)
+                    table = system.predict_table(tables[language.test])
+                    run.add_table(name, f"{language.name}-test", table)
+                    tests.setdefault(language.name, []).append(table)
+            if dev and BASELINE not in systems:
+                run.add(baseline(language.name, examples[language], dev))
+        return scores, tests
 
+    scores, tests = run.perform(answer_all)
     zip_path = run.folder / f"{safe_name(team)}.zip"
     result = Submission(
         run.folder, zip_path if tests and settings.limit is None else None, scores, run.report
