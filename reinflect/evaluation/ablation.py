@@ -60,7 +60,9 @@ def ablate(
         dev.queries()
         dev.filled(TARGET)
     examples = {language: read_examples([language.train]) for language in devs}
-    alphabets = {language: alphabet_of(map(read_table, language.files), vowels) for language in devs}
+    alphabets = {
+        language: alphabet_of(language.name, map(read_table, language.files), vowels) for language in devs
+    }
     options = {"command": "ablate", "permutations": permutations, "repeats": repeats, "vowels": vowels}
     inputs = [path for language in devs for path in language.files]
     run = Run("ablation", systems, options, settings, inputs, out, overwrite)

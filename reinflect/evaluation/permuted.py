@@ -1,6 +1,7 @@
 """A data folder under one permuted alphabet a language."""
 
 import json
+import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -12,12 +13,16 @@ from reinflect.files import PathLike, refuse_to_overwrite, write_atomically
 
 MAPPING = "mapping.json"
 
+log = logging.getLogger(__name__)
 
-def alphabet_of(tables: Iterable[Table], vowels: str) -> Alphabet:
+
+def alphabet_of(language: str, tables: Iterable[Table], vowels: str) -> Alphabet:
     """One alphabet serves all of a language's files."""
-    return Alphabet.of(
-        (text for table in tables for cells in _sentences(table).values() for text in cells), vowels
-    )
+    texts = [text for table in tables for cells in _sentences(table).values() for text in cells]
+    alphabet = Alphabet.of(texts, vowels)
+    if alphabet == Alphabet.plain(texts):
+        log.warning("%s: vowels and consonants will mix; give this script's vowels with --vowels", language)
+    return alphabet
 
 
 def permuted_table(table: Table, permutation: Permutation) -> Table:
@@ -44,7 +49,7 @@ def permute(
     mappings = {}
     for language in find_languages(data, languages):
         tables = {path: read_table(path) for path in language.files}
-        permutation = alphabet_of(tables.values(), vowels).permutation(seed)
+        permutation = alphabet_of(language.name, tables.values(), vowels).permutation(seed)
         mappings[language.name] = dict(sorted(permutation.mapping.items()))
         for path, table in tables.items():
             table.queries()

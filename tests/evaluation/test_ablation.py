@@ -114,6 +114,14 @@ def test_the_mapping_turns_permuted_files_back(cli, official):
         assert not set(original.column("Source")) & set(permuted.column("Source"))
 
 
+def test_a_script_without_the_default_vowels_gets_a_warning(cli):
+    for split in ("train", "dev"):
+        Path(f"toy-{split}.tsv").write_text("Source\tChange\tTarget\nмало\tX\tлама\n")
+    assert "--vowels" in cli("permute", "--data", ".", "--out", "mixed").err
+    assert not cli("permute", "--data", ".", "--out", "kept", "--vowels", "ао").err
+    assert read_table("kept/toy-dev.tsv").column("Source") == ["лома"]
+
+
 def test_permuting_never_replaces_other_data_unasked(cli):
     shutil.copytree(SAMPLE, "mine")
     assert cli("permute", "--data", "mine", "--out", "mine", "--overwrite").code == 2
