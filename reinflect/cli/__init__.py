@@ -7,13 +7,16 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from dataclasses import asdict
 from types import ModuleType
 from typing import Any
 
 from argparse_dataclass import ArgumentParser
 
 from reinflect.cli import commands
+from reinflect.cli.printing import print_records
 from reinflect.errors import InputError, RunError
+from reinflect.llm.cost import DryRun
 from reinflect.version import VERSION
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -67,6 +70,18 @@ def overview() -> argparse.ArgumentParser:
     return parser
 
 
+def _run(name: str, options: Any) -> int:
+    try:
+        return command(name).run(options) or 0
+    except DryRun as dry_run:
+        print_records(list(map(asdict, dry_run.estimates)), getattr(options, "json", False))
+        remark = (
+            "Tokens are estimates, for the requests to send" if dry_run.estimates else "No model is called"
+        )
+        logging.getLogger(__name__).info("Dry run: nothing was sent or written. %s.", remark)
+        return 0
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in command_names():
@@ -77,7 +92,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        return command(name).run(parser_for(name).parse_args(rest)) or 0
+        return _run(name, parser_for(name).parse_args(rest))
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough; keep Python from complaining at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -3,36 +3,35 @@
 import cohere
 import httpx
 from cohere.core.api_error import ApiError
+from cohere.core.parse_error import ParsingError
 
-from reinflect.errors import RunError
-from reinflect.llm.keys import api_key
-from reinflect.llm.model import ModelOptions
-
-TEMPERATURE = 0.3  # Haley (2024)
-MOST_TOKENS = 256
+from reinflect.llm.endpoint import Endpoint
+from reinflect.llm.faults import Passing, connection_fault, fault_for, unreadable
+from reinflect.llm.model import Parameters, Reply, messages
+from reinflect.llm.transport import http_client
 
 
 class CohereModel:
-    def __init__(self, name: str, options: ModelOptions) -> None:
-        self._name = name
-        self._temperature = TEMPERATURE if options.temperature is None else options.temperature
-        self._server = options.base_url or cohere.ClientEnvironment.PRODUCTION.value
-        self._client = cohere.ClientV2(
-            api_key(options, "CO_API_KEY", "COHERE_API_KEY"), base_url=self._server
+    def __init__(self, endpoint: Endpoint, key: str) -> None:
+        self._name = endpoint.model
+        self._sdk = cohere.ClientV2(
+            key, base_url=endpoint.url, max_retries=0, httpx_client=http_client(endpoint)
         )
 
-    def reply(self, prompt: str) -> str:
+    def reply(self, prompt: str, parameters: Parameters) -> Reply:
         try:
-            response = self._client.chat(
-                model=self._name,
-                messages=[cohere.UserChatMessageV2(content=prompt)],
-                temperature=self._temperature,
-                max_tokens=MOST_TOKENS,
-            )
-        except cohere.NotFoundError:
-            raise RunError(f"{self._server} knows no model called {self._name}") from None
-        except ApiError as error:
-            raise RunError(f"{self._server} answered with status {error.status_code}") from None
-        except httpx.TransportError:
-            raise RunError(f"could not reach {self._server}") from None
-        return "".join(block.text for block in response.message.content or () if block.type == "text")
+            response = self._sdk.chat(messages=messages(prompt), **parameters)
+            if response.finish_reason in ("ERROR", "TIMEOUT"):
+                raise Passing("broke off its reply")
+            text = "".join(block.text for block in response.message.content or () if block.type == "text")
+            usage = response.usage and (response.usage.billed_units or response.usage.tokens)
+            tokens = (usage.input_tokens, usage.output_tokens) if usage else (None, None)
+            return Reply.of(text, response.finish_reason == "MAX_TOKENS", tokens, parameters)
+        except (ApiError, ParsingError) as error:
+            if not error.status_code or error.status_code < 300:
+                raise unreadable() from None
+            raise fault_for(error.status_code, error.headers or {}, error.body, self._name) from None
+        except httpx.RequestError as error:
+            raise connection_fault(error) from None
+        except (ValueError, TypeError, AttributeError):
+            raise unreadable() from None

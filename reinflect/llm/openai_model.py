@@ -1,38 +1,55 @@
 """OpenAI, and any server that speaks its protocol."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 import openai
 
-from reinflect.errors import RunError
-from reinflect.llm.keys import api_key
-from reinflect.llm.model import ModelOptions
-
-TEMPERATURE = 0.1  # Haley (2024)
-MOST_TOKENS = 256
+from reinflect.llm.endpoint import Endpoint
+from reinflect.llm.faults import connection_fault, fault_for, unreadable
+from reinflect.llm.model import Parameters, Reply, messages
+from reinflect.llm.transport import http_client
 
 
 class OpenAIModel:
-    def __init__(self, name: str, options: ModelOptions) -> None:
-        self._name = name
-        self._temperature = TEMPERATURE if options.temperature is None else options.temperature
-        self._client = openai.OpenAI(
-            api_key=api_key(options, "OPENAI_API_KEY"),
-            base_url=options.base_url or "https://api.openai.com/v1",
+    def __init__(self, endpoint: Endpoint, key: str) -> None:
+        self._name = endpoint.model
+        transport: Any = http_client(endpoint)  # The SDK takes httpx's client, but its types name httpx2's.
+        self.sdk = openai.OpenAI(
+            api_key=key,
+            base_url=endpoint.url,
+            max_retries=0,
+            http_client=transport,
+            # Without this, an Authorization in OPENAI_CUSTOM_HEADERS would replace the key.
+            default_headers={"Authorization": f"Bearer {key}"},
         )
 
-    def reply(self, prompt: str) -> str:
+    def reply(self, prompt: str, parameters: Parameters) -> Reply:
+        # Plain JSON, as a batch's results are. The typed call also costs twice the time.
+        with self.faults():
+            body = {**parameters, "messages": messages(prompt)}
+            return read_completion(self.sdk.post("/chat/completions", body=body, cast_to=object), parameters)
+
+    @contextmanager
+    def faults(self) -> Iterator[None]:
+        """Turn the SDK's errors, and those of reading a response of the wrong shape, into faults."""
         try:
-            completion = self._client.chat.completions.create(
-                model=self._name,
-                messages=[{"role": "user", "content": prompt}],
-                temperature=self._temperature,
-                max_completion_tokens=MOST_TOKENS,
-            )
-        except openai.NotFoundError:
-            raise RunError(f"{self._client.base_url} knows no model called {self._name}") from None
+            yield
         except openai.APIStatusError as error:
-            raise RunError(f"{self._client.base_url} answered with status {error.status_code}") from None
-        except openai.APIConnectionError:
-            raise RunError(f"could not reach {self._client.base_url}") from None
-        if isinstance(completion, str):
-            raise RunError(f"{self._client.base_url} did not answer in JSON")
-        return (completion.choices[0].message.content or "") if completion.choices else ""
+            raise fault_for(error.status_code, error.response.headers, error.body, self._name) from None
+        except openai.APIConnectionError as error:
+            raise connection_fault(error.__cause__) from None
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise unreadable() from None
+
+
+def read_completion(completion: Any, sent: Parameters) -> Reply:
+    choice, usage = completion["choices"][0], completion.get("usage") or {}
+    if choice.get("finish_reason") in ("error", "abort"):
+        raise unreadable()
+    content = choice["message"].get("content") or choice["message"].get("refusal") or ""
+    if isinstance(content, list):
+        content = "".join(part["text"] for part in content if part["type"] == "text")
+    tokens = usage.get("prompt_tokens"), usage.get("completion_tokens")
+    return Reply.of(content, choice.get("finish_reason") == "length", tokens, sent)

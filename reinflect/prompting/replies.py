@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz
 
 from reinflect.corpus.spelling import Spelling
+from reinflect.llm.model import Reply
 from reinflect.prompting.csv_prompt import Prompt
 
 LIKE_THE_SOURCE = 55
@@ -15,7 +16,6 @@ THE_SOURCE_AGAIN = 75
 FAMILIAR = 0.45
 """The share of a line's letter trigrams that the prompt must hold for it to pass as the same language."""
 
-_THINKING = re.compile(r"<think>.*?(</think>|$)", re.DOTALL)
 _FENCE = re.compile(r"```(?:\w*[ \t]*$)?", re.MULTILINE)
 _HEADER = re.compile(r"\W*(id\W+)?source\W+change\W+target\W*|[-|: ]*", re.IGNORECASE)
 _LABEL = re.compile(
@@ -30,12 +30,14 @@ _WRAPPERS = ("**", "**"), ("*", "*"), ("`", "`"), ('"', '"'), ("“", "”"), ("
 _SENTENCE_MARKS = ".,¿?¡!"
 
 
-def parse_reply(reply: str, prompt: Prompt, spelling: Spelling) -> str | None:
+def parse_reply(reply: Reply, prompt: Prompt, spelling: Spelling) -> str | None:
     """The answer, or None if the reply holds none.
 
     A completed row for the query, or a labelled answer, beats a bare line, which may be a preamble.
     """
-    lines = _FENCE.sub("\n", _THINKING.sub("", reply)).splitlines()
+    # Half a sentence looks like an answer, so the line that the token limit cut is left out.
+    text = reply.said.rpartition("\n")[0] if reply.truncated else reply.said
+    lines = _FENCE.sub("\n", text).splitlines()
     found = list(_offered(lines, prompt, spelling))
     for _, text in sorted(found, key=lambda offer: not offer[0]):
         answer = _restore(text, prompt.query.source, spelling)

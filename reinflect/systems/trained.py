@@ -11,6 +11,7 @@ from reinflect.corpus.table import Table, read_examples
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.files import PathLike
+from reinflect.llm.calls import calling_models, provisional
 from reinflect.systems.protocol import Settings
 from reinflect.systems.registry import DEFAULT_SYSTEM, build
 
@@ -31,8 +32,11 @@ class TrainedSystem:
         return self.predict_all([query], "query")[0]
 
     def predict_all(self, queries: Sequence[Query], name: str = "queries") -> list[Prediction]:
-        predictions = self.system.predict_all(self.training.adapt_all(queries, name))
-        if unparsed := sum(prediction.unparsed for prediction in predictions):
+        adapted = self.training.adapt_all(queries, name)
+        predictions = calling_models(
+            lambda: self.system.predict_all(adapted), self.settings, about={"file": os.path.basename(name)}
+        )
+        if (unparsed := sum(prediction.unparsed for prediction in predictions)) and not provisional():
             log.warning(
                 "%s: %d unparsed replies from %s; those rows keep their source", name, unparsed, self.name
             )

@@ -4,6 +4,7 @@ import pytest
 
 from reinflect import Change, Example, Query
 from reinflect.corpus.training import TrainingSet
+from reinflect.llm.model import Reply
 from reinflect.prompting.csv_prompt import CsvPrompter
 from reinflect.prompting.replies import parse_reply
 from tests.prompting.shapes import SHAPES
@@ -28,7 +29,7 @@ def test_the_prompt_is_the_papers():
 def test_the_answer_is_found_and_respelt(shape):
     drifted = unicodedata.normalize("NFD", ANSWER).replace("'", "’")
     reply = shape.format(s=QUERY.source, c="TENSE:FUT; TYPE:NEG", t=drifted)
-    assert parse_reply(reply, PROMPT, TRAINING.spelling) == ANSWER
+    assert parse_reply(Reply(reply), PROMPT, TRAINING.spelling) == ANSWER
 
 
 @pytest.mark.parametrize(
@@ -42,7 +43,7 @@ def test_the_answer_is_found_and_respelt(shape):
     ],
 )
 def test_a_reply_with_no_answer_is_unparsed(reply):
-    assert parse_reply(reply, PROMPT, TRAINING.spelling) is None
+    assert parse_reply(Reply(reply), PROMPT, TRAINING.spelling) is None
 
 
 @pytest.mark.parametrize(
@@ -51,7 +52,7 @@ def test_a_reply_with_no_answer_is_unparsed(reply):
 def test_commas_and_quotation_marks_of_the_sentence_are_kept(reply):
     training = TrainingSet([Example("come", Change.parse("X"), "no come")])
     prompt = CsvPrompter(training.examples).prompt(Query('dijo "sí", ya', Change.parse("X")))
-    assert parse_reply(reply, prompt, training.spelling) == 'dijo "no", ya'
+    assert parse_reply(Reply(reply), prompt, training.spelling) == 'dijo "no", ya'
 
 
 @pytest.mark.parametrize(
@@ -73,4 +74,4 @@ def test_the_shapes_in_which_a_small_local_model_replied(reply, answer):
     prompt = CsvPrompter(training.examples).prompt(
         Query("Yo rompo la piñata.", Change.parse("PERSON:3_SI, TYPE:NEG"))
     )
-    assert parse_reply(reply, prompt, training.spelling) == answer
+    assert parse_reply(Reply(reply), prompt, training.spelling) == answer

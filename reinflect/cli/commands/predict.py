@@ -6,6 +6,8 @@ from pathlib import Path
 from reinflect.cli.shared_options import WithInput, WithSystem, WithTrain
 from reinflect.corpus.table import read_table
 from reinflect.files import refuse_to_overwrite
+from reinflect.llm.calls import calling_models
+from reinflect.llm.reply_log import log_beside
 from reinflect.options import option
 from reinflect.systems.protocol import Settings
 from reinflect.systems.trained import train
@@ -20,6 +22,9 @@ def run(options: Options) -> None:
     refuse_to_overwrite(options.output, [*options.train, options.input])
     table = read_table(options.input)
     table.queries()  # Bad input is refused before the wait for training.
-    predicted = train(options.train, options.system, options).predict_table(table)
+    system = train(options.train, options.system, options)
+    predicted = calling_models(
+        lambda: system.predict_table(table), options, log_to=log_beside(options.output)
+    )
     predicted.write(options.output)
     print(f"Wrote {len(predicted.rows)} predictions to {options.output}")

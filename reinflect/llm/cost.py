@@ -1,0 +1,59 @@
+"""Estimate what a run would use, and count what it did."""
+
+import math
+import threading
+from dataclasses import dataclass
+
+from reinflect.llm.model import Reply
+
+BYTES_PER_TOKEN = 2.5
+
+
+def estimate_tokens(text: str) -> int:
+    return math.ceil(len(text.encode()) / BYTES_PER_TOKEN)
+
+
+@dataclass
+class Estimate:
+    """For one model. Equal prompts are one request, and the tokens are those of the requests to send."""
+
+    model: str
+    requests: int = 0
+    cached: int = 0
+    to_send: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    output_limit: int = 0
+
+
+class DryRun(Exception):
+    """Ends a dry run, before anything is written."""
+
+    def __init__(self, estimates: list[Estimate]) -> None:
+        super().__init__(estimates)
+        self.estimates = estimates
+
+
+class Usage:
+    """What one model was paid for in this run, replies that had to be asked for again included."""
+
+    def __init__(self) -> None:
+        self._replies = self._input = self._output = self._uncounted = 0
+        self._lock = threading.Lock()
+        self.needed: set[str] = set()
+        self.cached = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._replies or self.cached)
+
+    def add(self, reply: Reply) -> None:
+        with self._lock:
+            self._replies += 1
+            self._input += reply.input_tokens or 0
+            self._output += reply.output_tokens or 0
+            self._uncounted += reply.input_tokens is None
+
+    def __str__(self) -> str:
+        text = f"{self._replies:,} new replies and {self.cached:,} stored; "
+        text += f"used {self._input:,} input and {self._output:,} output tokens"
+        return text + (f", without {self._uncounted:,} replies that gave no count" if self._uncounted else "")
