@@ -24,6 +24,11 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _OTHER_COLUMN = re.compile(r"\W*(source|change)\W*:", re.IGNORECASE)
+_CHAT = re.compile(
+    r"\b(?:sure|certainly|okay|of course|here(?= is| it| are| you|['’]s)|sorry|apologi[sz]e|cannot|can['’]t"
+    r"|unable|unknown|unclear|don['’]t know|please|based on|examples?|explanation|sentence|column)\b"
+)
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f]")
 _BULLET = re.compile(r"^(?:[-*•>]|\d+[.)])\s+")
 _GLOSS = re.compile(r"\s+(\([^()]*\)|\[[^\[\]]*\])\.?$")
 _WRAPPERS = ("**", "**"), ("*", "*"), ("`", "`"), ('"', '"'), ("“", "”"), ("«", "»"), ("'", "'"), ("[", "]")
@@ -37,13 +42,22 @@ def parse_reply(reply: Reply, prompt: Prompt, spelling: Spelling) -> str | None:
     """
     # Half a sentence looks like an answer, so the line that the token limit cut is left out.
     text = reply.said.rpartition("\n")[0] if reply.truncated else reply.said
-    lines = _FENCE.sub("\n", text).splitlines()
-    found = list(_offered(lines, prompt, spelling))
-    for _, text in sorted(found, key=lambda offer: not offer[0]):
-        answer = _restore(text, prompt.query.source, spelling)
-        if answer and _plausible(answer, prompt, alone=len(found) == 1):
+    lines = _FENCE.sub("\n", _CONTROL.sub("", text)).splitlines()
+    known = " ".join([prompt.query.source, *(f"{row.source} {row.target}" for row in prompt.exemplars)])
+    offers = sorted(_offered(lines, prompt, spelling), key=lambda offer: not offer[0])
+    last_resort = None
+    for marked, offer in offers:
+        answer = _restore(offer, prompt.query.source, spelling)
+        if answer and fuzz.ratio(answer.casefold(), prompt.query.source.casefold()) >= LIKE_THE_SOURCE:
             return answer
-    return None
+        if not any(map(str.isalnum, answer)) or _is_chat(answer, known):
+            continue
+        # A suppletive form, such as Bribri "Bùr" for "Ye' tö i búk", is like nothing in the prompt.
+        short = _is_short(answer, prompt)
+        if _is_familiar(answer, known) or (marked and short):
+            return answer
+        last_resort = last_resort or (answer if short else None)
+    return last_resort
 
 
 def _offered(lines: list[str], prompt: Prompt, spelling: Spelling) -> Iterator[tuple[bool, str]]:
@@ -53,9 +67,11 @@ def _offered(lines: list[str], prompt: Prompt, spelling: Spelling) -> Iterator[t
     tags = {feature for row in prompt.exemplars for feature in row.change} | prompt.query.change.features
     any_change = re.compile(rf'(?:^|[,|])[\s"]*(?:{"|".join(map(re.escape, tags))}|[A-Z]+:[A-Z\d_]+)\s*[,;|]')
     others = {row.source for row in prompt.exemplars} - {prompt.query.source}
+    colons = any(row.target.endswith(":") for row in prompt.exemplars)  # Some spellings mark length so.
     announced = False
     for raw in lines:
-        line = _BULLET.sub("", spelling.apply(_unwrap(raw.strip(), prompt.query.source, ("**", "`"))))
+        line = spelling.apply(_unwrap(raw.strip(), prompt.query.source, ("**", "`")))
+        line = line if _BULLET.match(prompt.query.source) else _BULLET.sub("", line)
         if _HEADER.fullmatch(line) or _OTHER_COLUMN.match(line):
             continue
         label = None if _LABEL.match(prompt.query.source) else _LABEL.match(line)
@@ -65,7 +81,7 @@ def _offered(lines: list[str], prompt: Prompt, spelling: Spelling) -> Iterator[t
             same_source = not repeated or fuzz.ratio(repeated, prompt.query.source) >= THE_SOURCE_AGAIN
             if same_source and repeated not in others and all(tag in row[0] for tag in prompt.query.change):
                 yield True, line[row.end() :].strip("| ")
-        elif line and not any_change.search(line) and not line.rstrip("*").endswith(":"):
+        elif line and not any_change.search(line) and (colons or not line.rstrip("*").endswith(":")):
             yield announced or bool(label), line
         announced = bool(label) and not line
 
@@ -97,13 +113,17 @@ def _unwrap(text: str, source: str, only: tuple[str, ...] = ()) -> str:
     return text
 
 
-def _plausible(answer: str, prompt: Prompt, alone: bool) -> bool:
-    """Tell an attempt at the language from chat such as "I cannot help with that"."""
-    source, text = prompt.query.source.casefold(), answer.casefold()
-    if fuzz.ratio(text, source) >= LIKE_THE_SOURCE:
-        return True
-    if alone and len(text.split()) <= len(source.split()) + 1:
-        return any(character.isalpha() for character in text)
-    known = f" {source} " + " ".join(f"{row.source} {row.target} " for row in prompt.exemplars).casefold()
-    trigrams = [f" {text} "[start : start + 3] for start in range(len(text))]
+def _is_chat(line: str, known: str) -> bool:
+    """Whether it has a word of a preamble or a refusal, which the examples do not use themselves."""
+    return bool(set(_CHAT.findall(line.casefold())) - set(_CHAT.findall(known.casefold())))
+
+
+def _is_familiar(line: str, known: str) -> bool:
+    text, known = f" {line} ".casefold(), f" {known} ".casefold()
+    trigrams = [text[start : start + 3] for start in range(len(text) - 2)]
     return sum(trigram in known for trigram in trigrams) >= FAMILIAR * len(trigrams)
+
+
+def _is_short(line: str, prompt: Prompt) -> bool:
+    sentences = [prompt.query.source, *(row.target for row in prompt.exemplars)]
+    return len(line.split()) <= max(len(sentence.split()) for sentence in sentences) + 1

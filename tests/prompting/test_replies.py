@@ -37,6 +37,9 @@ def test_the_answer_is_found_and_respelt(shape):
     [
         "",
         "```\n```",
+        "Sorry!",
+        "I don't know.",
+        "<think>Él pa' qué no bailará",
         "I'm sorry, but I cannot help with that language.",
         "Source,Change,Target\nÉl pa' qué baila,TENSE:FUT; TYPE:NEG,",
         "Él pa' qué canta,TYPE:NEG; TENSE:FUT,Él pa' qué no cantará",
@@ -75,3 +78,34 @@ def test_the_shapes_in_which_a_small_local_model_replied(reply, answer):
         Query("Yo rompo la piñata.", Change.parse("PERSON:3_SI, TYPE:NEG"))
     )
     assert parse_reply(Reply(reply), prompt, training.spelling) == answer
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    ("example", "source", "target"),
+    [
+        (("Ye' tö i sú", "Sáw"), "Ye' tö i búk", "Bùr"),
+        (("करना", "कर रहे हैं"), "मरना", "मर रहे हैं"),
+        (("do I see it", "did I see us"), "do I honor them", "did I honor us"),
+        (("- Yo como", "- Yo no como"), "- Yo bailo", "- Yo no bailo"),
+        (("ni cho:ka", "ti cho:ka:"), "ni kwi:ka", "ti kwi:ka:"),
+    ],
+    ids=["suppletion", "one word to three", "English", "a dash of dialogue", "a colon for length"],
+)
+def test_an_answer_that_looks_like_something_else_is_found(shape, example, source, target):
+    training = TrainingSet([Example(example[0], Change.parse("X"), example[1])])
+    prompt = CsvPrompter(training.examples).prompt(Query(source, Change.parse("X")))
+    assert parse_reply(Reply(shape.format(s=source, c="X", t=target)), prompt, training.spelling) == target
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        (Reply(ANSWER[:-3], truncated=True), None),
+        (Reply(f"{ANSWER}\nAnswer: {ANSWER[:-3]}", truncated=True), ANSWER),
+        (Reply(f"{QUERY.source}\n</think>\n{ANSWER}"), ANSWER),
+        (Reply(f"\x1b[1m{ANSWER}\x1b[0m\x00"), ANSWER),
+    ],
+)
+def test_a_cut_line_thinking_and_control_characters_are_no_part_of_an_answer(reply, answer):
+    assert parse_reply(reply, PROMPT, TRAINING.spelling) == answer
