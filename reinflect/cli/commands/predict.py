@@ -5,6 +5,7 @@ from pathlib import Path
 
 from reinflect.cli.shared_options import WithInput, WithSystem, WithTrain
 from reinflect.corpus.table import read_table
+from reinflect.errors import InputError
 from reinflect.files import refuse_to_overwrite
 from reinflect.llm.calls import calling_models
 from reinflect.llm.reply_log import log_beside
@@ -20,11 +21,12 @@ class Options(Settings, WithSystem, WithInput, WithTrain):
 
 def run(options: Options) -> None:
     refuse_to_overwrite(options.output, [*options.train, options.input])
+    reply_log = log_beside(options.output)
+    if options.cache and options.cache.resolve() in (options.output.resolve(), reply_log.resolve()):
+        raise InputError(f"{options.cache}: the cache is also an output; choose another path")
     table = read_table(options.input)
     table.queries()  # Bad input is refused before the wait for training.
     system = train(options.train, options.system, options)
-    predicted = calling_models(
-        lambda: system.predict_table(table), options, log_to=log_beside(options.output)
-    )
+    predicted = calling_models(lambda: system.predict_table(table), options, log_to=reply_log)
     predicted.write(options.output)
     print(f"Wrote {len(predicted.rows)} predictions to {options.output}")
