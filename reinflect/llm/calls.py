@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from reinflect.errors import RunError
@@ -97,7 +98,9 @@ def calling_models(
         for model, usage in supply.usage.items():
             if usage and not options.dry_run:
                 log.info("%s: %s.", model, usage)
-    if log_to and attempt.exchanges:
+    # A replay of some rows must not replace the log of them all.
+    replayed = log_to and options.replay and Path(log_to).resolve() == Path(options.replay).resolve()
+    if log_to and attempt.exchanges and not replayed:
         write_log(log_to, attempt.exchanges)
     return result
 

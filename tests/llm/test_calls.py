@@ -65,6 +65,14 @@ def test_the_log_is_enough_to_parse_again_with_no_model_and_no_cache(cli, provid
     assert written("again.tsv") == written() and len(server.requests) == ROWS and not Path("none").exists()
 
 
+def test_a_replay_leaves_its_own_log_whole(cli):
+    with serve(model) as server:
+        cli(*predict(server, "--limit", 3))
+        before = written("out.replies.jsonl")
+        assert cli(*predict(server, "--limit", 1, "--replay", "out.replies.jsonl")).code == 0
+    assert written("out.replies.jsonl") == before
+
+
 @pytest.mark.parametrize(
     ("line", "cause"), [("ID\tSource", "line 1"), ("[]", "line 1"), ('{"format": 2}', "newer")]
 )
@@ -125,9 +133,10 @@ def test_each_stage_is_one_batch_for_all_languages_and_no_guess_is_sent():
 
 
 def test_a_failed_first_stage_sends_no_guess_and_other_languages_go_on():
-    with serve(
-        lambda request: error(400, "No") if request.prompt == "maya2" else shouting(request)
-    ) as server, pytest.raises(RunError, match="unanswered"):
+    with (
+        serve(lambda request: error(400, "No") if request.prompt == "maya2" else shouting(request)) as server,
+        pytest.raises(RunError, match="unanswered"),
+    ):
         two_stages(Settings(base_url=server.url))
     second = sorted(request.prompt for request in server.requests if "then" in request.prompt)
     assert second == [f"then BRIBRI{n}" for n in "123"]
