@@ -1,5 +1,6 @@
 """The 1,274 test rows against a loopback server with 200 ms of latency: new, and then from the cache."""
 
+import logging
 import shutil
 import subprocess
 import sys
@@ -38,6 +39,7 @@ def run(command: list[str]) -> None:
 
 
 def main() -> None:
+    logging.disable()
     for provider in PROVIDERS:
         with (
             tempfile.TemporaryDirectory() as name,

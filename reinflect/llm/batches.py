@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 class Batches:
     def __init__(self, sender: Sender, cache: Cache, paid: Callable[[Reply], None]) -> None:
         self._sender, self._cache, self._paid = sender, cache, paid
-        self._model = cast(OpenAIModel, sender.model)
+        self._model = cast(OpenAIModel, sender.endpoint.open())
         self._sdk = self._model.sdk
         self.unfinished: set[str] = set()
         """The keys of replies that came back empty or cut off."""

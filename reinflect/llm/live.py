@@ -28,7 +28,7 @@ def send_live(
     sender: Sender, requests: Sequence[Request], cache: Cache, paid: Callable[[Reply], None]
 ) -> str | None:
     """Put the replies into the cache. If some are missing, returns the reason."""
-    _ = sender.model  # A missing key is reported, and the SDK imported, once.
+    sender.endpoint.open()  # The SDK's slow import happens here, where Ctrl-C can stop it.
     waiting = list(reversed(requests))
     outcomes: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
     stop, turn = threading.Event(), threading.Lock()

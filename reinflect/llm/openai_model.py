@@ -26,7 +26,7 @@ class OpenAIModel:
         )
 
     def reply(self, prompt: str, parameters: Parameters) -> Reply:
-        # Plain JSON, as a batch's results are. The typed call also costs twice the time.
+        # Plain JSON, so that one function reads these replies and a batch's.
         with self.faults():
             body = {**parameters, "messages": messages(prompt)}
             return read_completion(self.sdk.post("/chat/completions", body=body, cast_to=object), parameters)

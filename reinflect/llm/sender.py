@@ -1,16 +1,17 @@
 """Get one reply out of a server, whatever it takes: the one place that paces, retries and adapts."""
 
 import logging
+import queue
 import threading
 import time
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import TypeVar
 
 from reinflect.llm.adaptation import Adaptation, is_unfinished, token_limit
 from reinflect.llm.endpoint import Endpoint
 from reinflect.llm.faults import Fault, Final, Passing, RateLimited, Rejected, Unreachable, one_line
-from reinflect.llm.model import Model, Reply, Request
+from reinflect.llm.model import Model, Parameters, Reply, Request
 from reinflect.llm.pacing import Pacer
 
 WAITS = (0.25, 0.5, 1, 2, 4, 8, 16, 30)
@@ -39,10 +40,8 @@ class Sender:
         self._pacer = Pacer(endpoint.options.requests_per_minute)
         self.has_replied = self._reached = False
         self._limited_since: float | None = None
-
-    @cached_property
-    def model(self) -> Model:
-        return self.endpoint.open()
+        self._idle: queue.LifoQueue[Model] = queue.LifoQueue()
+        self._opening = threading.Lock()
 
     def reply(self, request: Request, paid: Callable[[Reply], None], stop: threading.Event) -> Reply:
         """Ask until the reply is whole. One that never is becomes the model's answer, to be paid for once."""
@@ -102,10 +101,22 @@ class Sender:
         while True:
             sent = self.adaptation.apply(request.parameters, least_tokens)
             try:
-                return self.persist(partial(self.model.reply, request.prompt, sent), stop)
+                return self.persist(partial(self._send, request.prompt, sent), stop)
             except Rejected as rejection:
                 if not self.adaptation.learn(request.parameters, sent, rejection.detail):
                     raise
+
+    def _send(self, prompt: str, parameters: Parameters) -> Reply:
+        """Each request in flight has a client to itself: in a shared one, each checks every connection."""
+        try:
+            model = self._idle.get_nowait()
+        except queue.Empty:
+            with self._opening:
+                model = self.endpoint.open()
+        try:
+            return model.reply(prompt, parameters)
+        finally:
+            self._idle.put(model)
 
     def _slow_down(self, fault: RateLimited, sent: float) -> None:
         now = time.monotonic()

@@ -1,6 +1,7 @@
 """The HTTP client under both SDKs, which sends nothing anywhere that the user did not name."""
 
 import ipaddress
+from functools import cache
 from urllib.parse import urlsplit
 
 import httpx
@@ -15,13 +16,15 @@ PLAIN_HEADERS = frozenset(
 )
 """All that another server gets. OpenAI's SDK adds the organisation, project and more from the environment."""
 
+_certificates = cache(httpx.create_ssl_context)  # Loading them takes longer than a request.
+
 
 def http_client(endpoint: Endpoint) -> httpx.Client:
     seconds = endpoint.options.timeout
     url = urlsplit(endpoint.url)
     return httpx.Client(
         timeout=httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)),
-        limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
+        verify=_certificates(),
         follow_redirects=False,
         # HTTP_PROXY would take the sentences meant for a local model off the machine.
         trust_env=not _is_local(url.hostname or ""),

@@ -29,6 +29,7 @@ _CHAT = re.compile(
     r"|unable|unknown|unclear|don['’]t know|please|based on|examples?|explanation|sentence|column)\b"
 )
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f]")
+_TAG = re.compile(r"[A-Z\[\]]+:[A-Z\d_]+")
 _BULLET = re.compile(r"^(?:[-*•>]|\d+[.)])\s+")
 _GLOSS = re.compile(r"\s+(\([^()]*\)|\[[^\[\]]*\])\.?$")
 _WRAPPERS = ("**", "**"), ("*", "*"), ("`", "`"), ('"', '"'), ("“", "”"), ("«", "»"), ("'", "'"), ("[", "]")
@@ -65,7 +66,9 @@ def _offered(lines: list[str], prompt: Prompt, spelling: Spelling) -> Iterator[t
     own = "|".join(map(re.escape, prompt.query.change))
     own_change = re.compile(rf'(?:^|[,|])[\s"*]*(?:{own})(?:\s*[;,]\s*(?:{own}))*["*]*\s*(?:[,|]|$)')
     tags = {feature for row in prompt.exemplars for feature in row.change} | prompt.query.change.features
-    any_change = re.compile(rf'(?:^|[,|])[\s"]*(?:{"|".join(map(re.escape, tags))}|[A-Z]+:[A-Z\d_]+)\s*[,;|]')
+    # Only tags of an unusual shape are spelt out, so that most rows share one compiled pattern.
+    shapes = [_TAG.pattern, *(re.escape(tag) for tag in sorted(tags) if not _TAG.fullmatch(tag))]
+    any_change = re.compile(rf'(?:^|[,|])[\s"]*(?:{"|".join(shapes)})\s*[,;|]')
     others = {row.source for row in prompt.exemplars} - {prompt.query.source}
     colons = any(row.target.endswith(":") for row in prompt.exemplars)  # Some spellings mark length so.
     announced = False
