@@ -1,6 +1,8 @@
 """The command line. Each module in `commands` is one command: its `Options` and its `run`."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import logging
 import os
@@ -20,6 +22,9 @@ from reinflect.llm.cost import DryRun
 from reinflect.version import VERSION
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+# Python's last garbage collection frees nothing that matters, and is slow once an SDK is loaded.
+atexit.register(gc.freeze)
 
 
 class _Messages(logging.Handler):

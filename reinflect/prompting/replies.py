@@ -64,7 +64,7 @@ def parse_reply(reply: Reply, prompt: Prompt, spelling: Spelling) -> str | None:
 def _offered(lines: list[str], prompt: Prompt, spelling: Spelling) -> Iterator[tuple[bool, str]]:
     """Each line's possible answer, and whether the reply marks it as one."""
     own = "|".join(map(re.escape, prompt.query.change))
-    own_change = re.compile(rf'(?:^|[,|])[\s"*]*(?:{own})(?:\s*[;,]\s*(?:{own}))*["*]*\s*(?:[,|]|$)')
+    own_change = rf'(?:^|[,|])[\s"*]*(?:{own})(?:\s*[;,]\s*(?:{own}))*["*]*\s*(?:[,|]|$)'
     tags = {feature for row in prompt.exemplars for feature in row.change} | prompt.query.change.features
     # Only tags of an unusual shape are spelt out, so that most rows share one compiled pattern.
     shapes = [_TAG.pattern, *(re.escape(tag) for tag in sorted(tags) if not _TAG.fullmatch(tag))]
@@ -79,7 +79,7 @@ def _offered(lines: list[str], prompt: Prompt, spelling: Spelling) -> Iterator[t
             continue
         label = None if _LABEL.match(prompt.query.source) else _LABEL.match(line)
         line = line[label.end() :] if label else line
-        if row := own_change.search(line):
+        if any(tag in line for tag in prompt.query.change) and (row := re.search(own_change, line)):
             repeated = line[: row.start()].strip('"| ')
             same_source = not repeated or fuzz.ratio(repeated, prompt.query.source) >= THE_SOURCE_AGAIN
             if same_source and repeated not in others and all(tag in row[0] for tag in prompt.query.change):
