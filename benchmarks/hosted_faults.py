@@ -1,6 +1,6 @@
 """Kill, interrupt and fail hosted runs of the test sets, and compare each with a clean run.
 
-Takes about ten minutes, mostly waiting. Name `kills`, `interrupts`, `faults` or `trial_key` to run only those.
+Takes about ten minutes. Name `kills`, `interrupts`, `faults` or `trial_key` to run only those.
 """
 
 import random

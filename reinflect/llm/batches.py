@@ -48,7 +48,7 @@ class Batches:
     def submit(self, requests: Sequence[Request]) -> None:
         """Send the requests that are neither answered nor in a batch already."""
         with self._cache.alone():
-            taken = {key for batch in self._cache.batches() for key in batch.sent}
+            taken = self._cache.batched_keys()
             new = [r for r in requests if r.key not in taken and not self._cache.get(r.key)]
             sent = {request.key: self._sender.adaptation.apply(request.parameters) for request in new}
             lines = {r.key: _line(r.key, {**sent[r.key], "messages": messages(r.prompt)}) for r in new}

@@ -93,6 +93,9 @@ class Cache:
         rows = self._execute("SELECT file, id, created, sent FROM batches ORDER BY created")
         return [Batch(file, id, created, json.loads(sent)) for file, id, created, sent in rows]
 
+    def batched_keys(self) -> set[str]:
+        return {key for batch in self.batches() for key in batch.sent}
+
     def remember(self, batch: Batch) -> None:
         values = batch.file, batch.id, batch.created, json.dumps(batch.sent)
         self._execute("INSERT OR REPLACE INTO batches VALUES (?, ?, ?, ?)", *values)

@@ -55,9 +55,10 @@ class Client:
                 replies.update({key: supply.cache.get(key) for key in missing})
 
         answers = []
+        batched = supply.cache.batched_keys() if missing else set()
         for question, request in zip(questions, requests, strict=True):
             reply = replies[request.key]
-            self._estimate(attempt, question, request, cached=reply is not None)
+            self._estimate(attempt, question, request, cached=bool(reply) or request.key in batched)
             answers.append(question.read(reply or _stand_in(request, question.likely_tokens)))
             if reply:
                 asked, about = (self._name, repeat, question.prompt), {**scope.about, **question.about}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from reinflect.llm.model import Reply
 
 BYTES_PER_TOKEN = 2.5
+"""A guess for large vocabularies. SmolLM2's small one gives 1.8 to 2.1 on the official test sets' prompts."""
 
 
 def estimate_tokens(text: str) -> int:
@@ -20,6 +21,7 @@ class Estimate:
     model: str
     requests: int = 0
     cached: int = 0
+    """Stored, or in a batch that has been sent."""
     to_send: int = 0
     input_tokens: int = 0
     output_tokens: int = 0

@@ -3,7 +3,7 @@
 import math
 import threading
 
-FIRST_PAUSE = 1.0
+FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 16.0
 FIRST_GAP = 0.01
 LONGEST_GAP = 6.0

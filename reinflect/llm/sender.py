@@ -14,8 +14,10 @@ from reinflect.llm.faults import Fault, Final, Passing, RateLimited, Rejected, U
 from reinflect.llm.model import Model, Parameters, Reply, Request
 from reinflect.llm.pacing import Pacer
 
-WAITS = (0.25, 0.5, 1, 2, 4, 8, 16, 30)
-"""Seconds before each retry: about a minute in all, for a laptop to find its network again."""
+WAITS = (0.25, 0.5, 1, 2, 4, 8, 15)
+"""Seconds before each retry."""
+WAITS_TO_RECONNECT = (*WAITS, 30, 30, 30)
+"""A laptop that has slept needs longer to find its network again."""
 TRIES_TO_REACH = 3
 """A server that has never been reached is more likely a wrong address than a passing fault."""
 PATIENCE = 600.0
@@ -85,9 +87,12 @@ class Sender:
                 failures += 1
                 if not self._reached and failures == TRIES_TO_REACH:
                     raise Final(str(fault), fault.detail) from None
-                if failures > len(WAITS):
+                waits = WAITS_TO_RECONNECT if isinstance(fault, Unreachable) else WAITS
+                if failures > len(waits):
                     raise
-                stop.wait(max(WAITS[failures - 1], fault.wait or 0))
+                if failures == len(WAITS) - 1:
+                    log.info("%s %s; still trying.", self.endpoint.server, fault)
+                stop.wait(max(waits[failures - 1], fault.wait or 0))
             else:
                 self._reached, self._limited_since = True, None
                 self._pacer.accepted(sent)

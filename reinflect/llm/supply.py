@@ -55,7 +55,7 @@ class Supply:
     def send(self, sender: Sender, requests: Sequence[Request]) -> None:
         """Fetch replies into the cache now. A batch that holds some is awaited, not paid for again."""
         keys = {request.key for request in requests}
-        if any(not keys.isdisjoint(batch.sent) for batch in self.cache.batches()):
+        if keys & self.cache.batched_keys():
             from reinflect.llm.batches import Batches
 
             Batches(sender, self.cache, self.usage[sender.endpoint.name].add).collect(keys)
@@ -93,7 +93,7 @@ class Supply:
 
     def _works(self, sender: Sender, requests: Sequence[Request]) -> bool:
         """Send one request live: a wrong model or parameter should show now, not tomorrow."""
-        taken = {key for batch in self.cache.batches() for key in batch.sent}
+        taken = self.cache.batched_keys()
         trials = [request for request in requests if request.key not in taken][:BATCH_TRIES]
         for request in trials:
             if not sender.has_replied:

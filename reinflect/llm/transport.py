@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from reinflect.errors import InputError
 from reinflect.llm.endpoint import Endpoint
 
 CONNECT_SECONDS = 10.0
@@ -22,14 +23,19 @@ _certificates = cache(httpx.create_ssl_context)  # Loading them takes longer tha
 def http_client(endpoint: Endpoint) -> httpx.Client:
     seconds = endpoint.options.timeout
     url = urlsplit(endpoint.url)
-    return httpx.Client(
-        timeout=httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)),
-        verify=_certificates(),
-        follow_redirects=False,
-        # HTTP_PROXY would take the sentences meant for a local model off the machine.
-        trust_env=not _is_local(url.hostname or ""),
-        event_hooks={"request": [_keep_plain_headers] if endpoint.options.base_url else []},
-    )
+    try:
+        return httpx.Client(
+            timeout=httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)),
+            verify=_certificates(),
+            follow_redirects=False,
+            # HTTP_PROXY would take the sentences meant for a local model off the machine.
+            trust_env=not _is_local(url.hostname or ""),
+            event_hooks={"request": [_keep_plain_headers] if endpoint.options.base_url else []},
+        )
+    except (ImportError, ValueError, httpx.InvalidURL):  # Their messages can quote a proxy's password.
+        raise InputError(
+            "cannot use the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY; SOCKS needs httpx[socks]"
+        ) from None
 
 
 def _keep_plain_headers(request: httpx.Request) -> None:

@@ -5,7 +5,8 @@ from reinflect.llm import batches, pacing, sender
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    monkeypatch.setattr(sender, "WAITS", [wait / 1000 for wait in sender.WAITS])
+    for name in ("WAITS", "WAITS_TO_RECONNECT"):
+        monkeypatch.setattr(sender, name, [wait / 1000 for wait in getattr(sender, name)])
     monkeypatch.setattr(pacing, "FIRST_PAUSE", 0.01)
     monkeypatch.setattr(batches, "FIRST_POLL", 0.001)
 

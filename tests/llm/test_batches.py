@@ -52,6 +52,7 @@ def test_a_killed_run_picks_up_its_batch(cli, api, server, moment, again):
         reached.wait(60)
         run.kill()
     killed.set()
+    assert cli(*predict(server, "--dry-run")).out.splitlines()[-1].split()[1:4] == ["60", "60", "0"]
     assert reached.is_set() and cli(*predict(server, *again)).code == 0
     assert (len(api.batches), len(api.live)) == (1, 1) and is_as_live(cli)
 
