@@ -95,6 +95,7 @@ def trial_key(server, data, command):
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would pass on ignoring it.
     checks = {check.__name__: check for check in (kills, interrupts, faults, trial_key)}
     for provider in PROVIDERS:
         with tempfile.TemporaryDirectory() as folder, serve(model) as server:

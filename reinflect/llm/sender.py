@@ -53,10 +53,11 @@ class Sender:
         thinks = reply.truncated and not reply.said.strip()
         for _ in range(TRIES_TO_FINISH - 1):
             limit = token_limit(reply.sent)
-            if not is_unfinished(reply) or (reply.truncated and limit >= MOST_TOKENS):
+            thought_too_long = reply.truncated and limit >= MOST_TOKENS and not reply.said.strip()
+            if thought_too_long or not is_unfinished(reply):
                 break
             if reply.truncated:
-                limit = min(limit * MORE_TOKENS, MOST_TOKENS)
+                limit = max(limit, min(limit * MORE_TOKENS, MOST_TOKENS))
             try:
                 reply = self._accepted_reply(request, limit, stop)
             except Rejected:

@@ -50,6 +50,7 @@ def test_a_cache_of_format_1_still_answers():
 
 
 def stopped_by(stop, arguments, stalled):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would pass on ignoring it.
     with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True) as run:
         try:
             assert stalled.wait(60)

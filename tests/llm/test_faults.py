@@ -163,6 +163,13 @@ def test_a_model_that_thinks_its_tokens_away_is_given_more_once(cli, provider, t
     assert "allowing it 4096" in result.err and "unparsed" not in result.err
 
 
+@pytest.mark.parametrize("spoilt", ["empty", "truncated"])
+def test_four_spoilt_replies_in_a_row_are_outlasted(cli, spoilt):
+    with serve(lambda request: (FAULTS[spoilt] if len(server.requests) < 5 else model)(request)) as server:
+        cli(*predict(server, "--limit", 1))
+    assert read_table("out.tsv").column("Predicted Target") == [model(server.requests[0])]
+
+
 def test_a_model_that_loops_is_not_given_more_tokens(cli):
     with serve(lambda request: Cut(f"{model(request)}\n" * 50)) as server:
         result = cli(*predict(server, "--limit", 2))
