@@ -4,6 +4,7 @@ import pytest
 
 from reinflect import Change, Example, Query
 from reinflect.corpus.training import TrainingSet
+from reinflect.llm.model import Reply
 from reinflect.prompting.csv_prompt import CsvPrompter
 from reinflect.prompting.replies import parse_reply
 from tests.prompting.shapes import SHAPES
@@ -28,7 +29,7 @@ def test_the_prompt_is_the_papers():
 def test_the_answer_is_found_and_respelt(shape):
     drifted = unicodedata.normalize("NFD", ANSWER).replace("'", "’")
     reply = shape.format(s=QUERY.source, c="TENSE:FUT; TYPE:NEG", t=drifted)
-    assert parse_reply(reply, PROMPT, TRAINING.spelling) == ANSWER
+    assert parse_reply(Reply(reply), PROMPT, TRAINING.spelling) == ANSWER
 
 
 @pytest.mark.parametrize(
@@ -36,13 +37,16 @@ def test_the_answer_is_found_and_respelt(shape):
     [
         "",
         "```\n```",
+        "Sorry!",
+        "I don't know.",
+        "<think>Él pa' qué no bailará",
         "I'm sorry, but I cannot help with that language.",
         "Source,Change,Target\nÉl pa' qué baila,TENSE:FUT; TYPE:NEG,",
         "Él pa' qué canta,TYPE:NEG; TENSE:FUT,Él pa' qué no cantará",
     ],
 )
 def test_a_reply_with_no_answer_is_unparsed(reply):
-    assert parse_reply(reply, PROMPT, TRAINING.spelling) is None
+    assert parse_reply(Reply(reply), PROMPT, TRAINING.spelling) is None
 
 
 @pytest.mark.parametrize(
@@ -51,7 +55,7 @@ def test_a_reply_with_no_answer_is_unparsed(reply):
 def test_commas_and_quotation_marks_of_the_sentence_are_kept(reply):
     training = TrainingSet([Example("come", Change.parse("X"), "no come")])
     prompt = CsvPrompter(training.examples).prompt(Query('dijo "sí", ya', Change.parse("X")))
-    assert parse_reply(reply, prompt, training.spelling) == 'dijo "no", ya'
+    assert parse_reply(Reply(reply), prompt, training.spelling) == 'dijo "no", ya'
 
 
 @pytest.mark.parametrize(
@@ -73,4 +77,35 @@ def test_the_shapes_in_which_a_small_local_model_replied(reply, answer):
     prompt = CsvPrompter(training.examples).prompt(
         Query("Yo rompo la piñata.", Change.parse("PERSON:3_SI, TYPE:NEG"))
     )
-    assert parse_reply(reply, prompt, training.spelling) == answer
+    assert parse_reply(Reply(reply), prompt, training.spelling) == answer
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    ("example", "source", "target"),
+    [
+        (("Ye' tö i sú", "Sáw"), "Ye' tö i búk", "Bùr"),
+        (("करना", "कर रहे हैं"), "मरना", "मर रहे हैं"),
+        (("do I see it", "did I see us"), "do I honor them", "did I honor us"),
+        (("- Yo como", "- Yo no como"), "- Yo bailo", "- Yo no bailo"),
+        (("ni cho:ka", "ti cho:ka:"), "ni kwi:ka", "ti kwi:ka:"),
+    ],
+    ids=["suppletion", "one word to three", "English", "a dash of dialogue", "a colon for length"],
+)
+def test_an_answer_that_looks_like_something_else_is_found(shape, example, source, target):
+    training = TrainingSet([Example(example[0], Change.parse("X"), example[1])])
+    prompt = CsvPrompter(training.examples).prompt(Query(source, Change.parse("X")))
+    assert parse_reply(Reply(shape.format(s=source, c="X", t=target)), prompt, training.spelling) == target
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        (Reply(ANSWER[:-3], truncated=True), None),
+        (Reply(f"{ANSWER}\nAnswer: {ANSWER[:-3]}", truncated=True), ANSWER),
+        (Reply(f"{QUERY.source}\n</think>\n{ANSWER}"), ANSWER),
+        (Reply(f"\x1b[1m{ANSWER}\x1b[0m\x00"), ANSWER),
+    ],
+)
+def test_a_cut_line_thinking_and_control_characters_are_no_part_of_an_answer(reply, answer):
+    assert parse_reply(reply, PROMPT, TRAINING.spelling) == answer
