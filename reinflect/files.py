@@ -3,12 +3,17 @@
 import os
 import re
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from reinflect.errors import InputError
 
 PathLike = str | os.PathLike[str]
+Paths = PathLike | Sequence[PathLike]
+
+
+def path_list(paths: Paths) -> list[PathLike]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:

@@ -44,3 +44,11 @@ def find_languages(folder: PathLike, wanted: Sequence[str] = ()) -> list[Languag
         if "train" not in found[name] or len(found[name]) < 2:
             raise InputError(f"{folder}: {name} needs {name}-train with {name}-dev or {name}-test")
     return [Language(name, **found[name]) for name in names]
+
+
+def training_file_of(path: Path, among: Sequence[Path]) -> Path | None:
+    """The `<language>-train` file that goes with `path`, for choice in the same folder. It may be `path`."""
+    if not (match := _FILE_NAME.fullmatch(path.name)):
+        return None
+    found = [other for other in among if other.stem == f"{match['language']}-train"]
+    return min(found, key=lambda other: (other != path, other.parent != path.parent), default=None)

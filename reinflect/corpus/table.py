@@ -1,37 +1,50 @@
 """The one reader and the one writer of tables."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from functools import cache
 
-from reinflect.corpus.cells import format_cells, read_cells
+from reinflect.corpus.answers import DECLINED, answer, mark, refuse_to_lose_answers
+from reinflect.corpus.cells import format_cells, read_bytes, read_cells
 from reinflect.corpus.example import Change, Example, Query
+from reinflect.corpus.header import CHANGE as CHANGE
+from reinflect.corpus.header import COLUMN_NAMES
+from reinflect.corpus.header import CONFIDENCE as CONFIDENCE
+from reinflect.corpus.header import ID as ID
+from reinflect.corpus.header import OFFICIAL_COLUMNS as OFFICIAL_COLUMNS
+from reinflect.corpus.header import PREDICTED as PREDICTED
+from reinflect.corpus.header import SOURCE as SOURCE
+from reinflect.corpus.header import TARGET as TARGET
+from reinflect.corpus.layout import lay_out
+from reinflect.corpus.limits import fits, too_long
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.spelling import forgiving, tidy
 from reinflect.errors import InputError
 from reinflect.files import PathLike, write_atomically
 
-ID, SOURCE, CHANGE, TARGET = OFFICIAL_COLUMNS = ("ID", "Source", "Change", "Target")
-PREDICTED, CONFIDENCE = "Predicted Target", "Confidence"
-
-_KNOWN_COLUMNS = {name.casefold(): name for name in (*OFFICIAL_COLUMNS, PREDICTED, CONFIDENCE)}
+_FORMULA_ERROR = re.compile(r"#(?:[¿¡]?[A-Z/0]+[?!]|N/[AD])|Err:\d{3}")
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Table:
-    """A file's cells exactly as they stand, and the line on which each row stood."""
+    """A file's cells as they stand, with accepted suggestions written out, and each row's line."""
 
     name: str
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     lines: tuple[int, ...]
+    header_line: int = 1
 
     def column(self, name: str) -> list[str]:
         if name not in self.columns:
-            raise InputError(f"{self.name}: there is no {name} column (found: {', '.join(self.columns)})")
+            cause = f"there is no {name} column (found: {', '.join(self.columns)})"
+            if name == CHANGE and TARGET not in self.columns:
+                cause += "; `reinflect queries` adds changes to a list of sentences"
+            raise InputError(f"{self.name}, line {self.header_line}: {cause}")
         place = self.columns.index(name)
         return [row[place] for row in self.rows]
 
@@ -48,7 +61,7 @@ class Table:
         return self.column(ID) if ID in self.columns else [str(n + 1) for n in range(len(self.rows))]
 
     def queries(self) -> list[Query]:
-        changes = [Change.parse(tidy(cell)) for cell in self.column(CHANGE)]
+        changes = list(map(cache(Change.parse), map(tidy, self.column(CHANGE))))
         for line, change in zip(self.lines, changes, strict=True):
             if not change:
                 raise InputError(f"{self.name}, line {line}: {CHANGE} is empty")
@@ -56,8 +69,18 @@ class Table:
 
     def examples(self) -> list[Example]:
         """Every row, in order. A row with no answer has an empty target."""
-        rows = zip(self.queries(), self.column(TARGET), self.ids(), strict=True)
-        return [Example(query.source, query.change, tidy(target), id) for query, target, id in rows]
+        rows = zip(self.queries(), self.column(TARGET), self.ids(), self.declined(), strict=True)
+        return [
+            Example(query.source, query.change, "" if declined else tidy(target), id)
+            for query, target, id, declined in rows
+        ]
+
+    def declined(self) -> list[bool]:
+        """For each row, whether a speaker said that its change does not apply."""
+        return [mark(row) == DECLINED for row in self.records()]
+
+    def records(self) -> Iterator[dict[str, str]]:
+        return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
 
     def require_rows_of(self, other: "Table") -> None:
         """Refuse a table whose queries are not `other`'s, in the same order."""
@@ -71,6 +94,10 @@ class Table:
 
     def head(self, count: int | None) -> "Table":
         return replace(self, rows=self.rows[:count], lines=self.lines[:count])
+
+    def take(self, places: Sequence[int]) -> "Table":
+        rows, lines = tuple(self.rows[n] for n in places), tuple(self.lines[n] for n in places)
+        return replace(self, rows=rows, lines=lines)
 
     def with_columns(self, added: Mapping[str, Sequence[str]]) -> "Table":
         """Replace the columns that exist, and append the others."""
@@ -86,35 +113,32 @@ class Table:
         return self.with_columns({PREDICTED: [p.text for p in predictions], CONFIDENCE: confidences})
 
     def write(self, path: PathLike) -> None:
+        """Write TSV, CSV or XLSX, by the extension, but never over a speaker's answers."""
+        refuse_to_lose_answers(path, self.records())
         write_atomically(path, format_cells(self.columns, self.rows, str(path)))
 
 
-def read_table(path: PathLike) -> Table:
-    try:
-        return parse_table(Path(path).read_bytes(), str(path))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+def read_table(path: PathLike, *, or_sentences: bool = False) -> Table:
+    """Read TSV, CSV or XLSX. With `or_sentences`, a plain list is read as a `Source` column."""
+    return parse_table(read_bytes(path), str(path), or_sentences)
 
 
-def parse_table(data: bytes, name: str) -> Table:
-    numbered = read_cells(data, name)
-    if not numbered:
-        raise InputError(f"{name}: the file is empty")
-    first_line, first = numbered[0]
-    columns = tuple(_KNOWN_COLUMNS.get(tidy(cell).casefold(), cell) for cell in first)
-    if SOURCE in columns or CHANGE in columns or TARGET in columns:
-        numbered = numbered[1:]
-    elif len(first) == len(OFFICIAL_COLUMNS):
-        columns = OFFICIAL_COLUMNS
-    else:
-        raise InputError(f"{name}, line {first_line}: expected a header with {SOURCE} and {CHANGE}")
-    if not numbered:
-        raise InputError(f"{name}: there are no rows below the header")
-    for line, cells in numbered:
-        if any(cells[len(columns) :]):
-            raise InputError(f"{name}, line {line}: {len(cells)} cells, but the header has {len(columns)}")
-    rows = tuple(tuple((cells + [""] * len(columns))[: len(columns)]) for _, cells in numbered)
-    return Table(name, columns, rows, tuple(line for line, _ in numbered))
+def parse_table(data: bytes, name: str, or_sentences: bool = False) -> Table:
+    columns, body, line = lay_out(read_cells(data, name, COLUMN_NAMES), name, COLUMN_NAMES, or_sentences)
+    table = Table(name, columns, tuple(tuple(cells) for _, cells in body), tuple(n for n, _ in body), line)
+    for column in filter(columns.__contains__, (SOURCE, CHANGE, TARGET)):
+        for line, cell in zip(table.lines, table.column(column), strict=True):
+            if not fits(cell):
+                raise too_long(f"{name}, line {line}: {column}")
+            if _FORMULA_ERROR.fullmatch(cell):
+                raise InputError(
+                    f"{name}, line {line}: {column} is the spreadsheet's error {cell}; "
+                    "format the cell as text and type it again"
+                )
+    if PREDICTED in columns and TARGET in columns:
+        rows = zip(table.lines, table.records(), strict=True)
+        return table.with_columns({TARGET: [answer(row, f"{name}, line {line}") for line, row in rows]})
+    return table
 
 
 def read_examples(paths: Iterable[PathLike]) -> list[Example]:

@@ -3,10 +3,12 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from reinflect.corpus.cells import format_cells
+from reinflect.corpus.limits import limit_bytes
 from reinflect.corpus.table import CHANGE, OFFICIAL_COLUMNS, PREDICTED, SOURCE, TARGET, Table, parse_table
 from reinflect.errors import InputError
 
@@ -38,20 +40,26 @@ def faults(path: Path, tests: Mapping[str, Table]) -> Iterator[str]:
     with archive:
         if not archive.namelist():
             yield f"{path}: the zip is empty"
+        limit_bytes(sum(member.file_size for member in archive.infolist()), f"{path}, unpacked")
         expected = dict(tests)
         for name in archive.namelist():
             if not (match := _MEMBER.fullmatch(name)):
                 yield f"{path}: {name} should be called <language>.results.<1 to 9>.tsv, in no folder"
                 continue
             try:
-                table = parse_table(archive.read(name), f"{path}: {name}")
-                _check_member(table, expected.setdefault(match["language"], table))
-            except (InputError, zipfile.BadZipFile) as error:
+                table = _read_member(archive.read(name), f"{path}: {name}")
+                table.require_rows_of(expected.setdefault(match["language"], table))
+            except (InputError, zipfile.BadZipFile, zlib.error) as error:
                 yield str(error)
 
 
-def _check_member(table: Table, test: Table) -> None:
-    if table.columns != OFFICIAL_COLUMNS:
-        raise InputError(f"{table.name}: the columns must be {', '.join(OFFICIAL_COLUMNS)}")
+def _read_member(data: bytes, name: str) -> Table:
+    """The organisers' programs will not be as forgiving as our reader."""
+    header = "\t".join(OFFICIAL_COLUMNS).encode()
+    if not data.startswith((header + b"\n", header + b"\r")) or data.decode(errors="ignore").encode() != data:
+        raise InputError(
+            f"{name}: it must be UTF-8 with tabs, and the columns must be {', '.join(OFFICIAL_COLUMNS)}"
+        )
+    table = parse_table(data, name)
     table.filled(TARGET)
-    table.require_rows_of(test)
+    return table

@@ -1,59 +1,82 @@
 """Report what is wrong or odd in a table, a data folder or a submission zip."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from reinflect.corpus.folders import find_languages
-from reinflect.corpus.table import TARGET, Table, read_examples, read_table
+from reinflect.corpus.folders import find_languages, training_file_of
+from reinflect.corpus.table import PREDICTED, TARGET, Table, read_table
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
-from reinflect.evaluation import archive
-from reinflect.files import PathLike
+from reinflect.evaluation import archive, oddities
+from reinflect.evaluation.oddities import Numbered, Oddity
+from reinflect.evaluation.suspects import suspects
+from reinflect.evaluation.swaps import swapped_words
+from reinflect.files import Paths, path_list
 
 
 @dataclass(frozen=True)
 class Finding:
     level: Literal["error", "warning"]
     message: str
+    file: str = ""
+    kind: str = "fault"
+    lines: tuple[int, ...] = ()
+    """All of a warning's lines; its message may show only the first."""
 
 
-def check(paths: Iterable[PathLike]) -> list[Finding]:
-    """A zip that is given together with a data folder is compared with that folder's test files."""
+def check(paths: Paths, *, quick: bool = False, seed: int = 0) -> list[Finding]:
+    """A dev or test file is compared with its train file, and a zip with the test files, if they are given.
+
+    `quick` leaves out the learner's opinion of the training rows, and so does giving a zip.
+    """
     findings: list[Finding] = []
-    tests: dict[str, Table] = {}
-    for path in sorted(map(Path, paths), key=lambda path: not path.is_dir()):
+    files: list[Path] = []
+    tests: dict[Path, str] = {}
+    for path in map(Path, path_list(paths)):
         try:
-            if path.is_dir():
-                findings += (Finding("warning", remark) for remark in _folder_oddities(path, tests))
-            elif path.suffix.lower() == ".zip":
-                findings += (Finding("error", fault) for fault in archive.faults(path, tests))
-            else:
-                findings += (Finding("warning", remark) for remark in _table_oddities(read_table(path)))
+            languages = find_languages(path) if path.is_dir() else []
         except InputError as error:
-            findings.append(Finding("error", str(error)))
+            findings.append(Finding("error", str(error), str(path)))
+            continue
+        files += [file for language in languages for file in language.files] or [path]
+        tests |= {language.test: language.name for language in languages if language.test}
+    zips = [path for path in files if path.suffix.lower() == ".zip"]
+    trains = {path: training_file_of(path, files) for path in files if path not in zips}
+    tables: dict[Path, Table] = {}
+    for path in [*sorted(trains, key=lambda path: trains[path] not in (None, path)), *zips]:
+        try:
+            if path in zips:
+                expected = {name: tables[test] for test, name in tests.items() if test in tables}
+                findings += (Finding("error", fault, str(path)) for fault in archive.faults(path, expected))
+                continue
+            table, train = read_table(path), trains[path]
+            rows = oddities.numbered(table)
+            if train == path and not any(row.target for _, row in rows):
+                raise InputError(f"{path}: no row has a {TARGET} to learn from")
+            found = _oddities(table, rows, tables.get(train) if train else None)
+            if train in (None, path) and PREDICTED not in table.columns and not (quick or zips):
+                reported = {line for odd in found if odd.kind == "conflict" for line in odd.lines}
+                found += suspects([(line, row) for line, row in rows if line not in reported], seed)
+            findings += (
+                Finding("warning", odd.message(table.name), table.name, odd.kind, odd.lines) for odd in found
+            )
+            tables[path] = table
+        except InputError as error:
+            findings.append(Finding("error", str(error), str(path)))
     return findings
 
 
-def _folder_oddities(folder: Path, tests: dict[str, Table]) -> Iterator[str]:
-    for language in find_languages(folder):
-        training = TrainingSet(read_examples([language.train]))
-        for path in language.files:
-            table = read_table(path)
-            yield from _table_oddities(table)
-            yield from (f"{path}: {remark}" for remark in training.remarks(table.queries()))
-            if path == language.test:
-                tests[language.name] = table
-
-
-def _table_oddities(table: Table) -> Iterator[str]:
-    table.queries()
-    if repeated := [id for id, count in Counter(table.ids()).items() if count > 1]:
-        yield f"{table.name}: {len(repeated)} IDs occur more than once, such as {repeated[0]}"
-    targets = table.column(TARGET) if TARGET in table.columns else []
-    if 0 < (empty := targets.count("")) < len(targets):
-        yield f"{table.name}: {empty} of {len(targets)} rows have no {TARGET}"
-    if padded := [line for line, text in zip(table.lines, targets, strict=False) if text != text.strip()]:
-        yield f"{table.name}, line {padded[0]}: {len(padded)} targets start or end with a space"
+def _oddities(table: Table, rows: Numbered, train: Table | None) -> list[Oddity]:
+    known = oddities.numbered(train) if train else []
+    found = [
+        *oddities.untidy_cells(table, rows),
+        *oddities.conflicts(rows),
+        *oddities.tag_typos(rows, (row for _, row in known)),
+        *oddities.mixed_apostrophes(rows),
+        *swapped_words(rows),
+    ]
+    if train:
+        found += oddities.overlap(rows, known, train.name)
+        found += oddities.unseen_tags(rows, TrainingSet([row for _, row in known if row.target]))
+    return found

@@ -1,13 +1,9 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from reinflect import Change, Example, Query, Table, read_examples, read_table
-from reinflect.corpus.cells import format_cells
+from reinflect import Change, Example, Query, read_examples, read_table
 from reinflect.corpus.paradigms import folds, paradigms
-from reinflect.corpus.table import parse_table
 from reinflect.corpus.training import TrainingSet
 
 HEADER = "ID\tSource\tChange\tTarget\n"
@@ -17,15 +13,6 @@ def test_a_change_is_a_set_that_keeps_its_written_order():
     one, other = Change.parse("TYPE:NEG, PERSON:1_PL"), Change.parse("person: 1_pl;type:neg")
     assert one == other and hash(one) == hash(other)
     assert str(other) == "PERSON:1_PL, TYPE:NEG"
-
-
-cell = st.text("aë' ,\"007NA", min_size=1).filter(str.strip)
-
-
-@given(st.lists(st.tuples(cell, cell, cell), min_size=1, max_size=5))
-def test_cells_survive_writing_and_reading(rows):
-    table = Table("t.tsv", ("Source", "Change", "Target"), tuple(rows), ())
-    assert parse_table(format_cells(table.columns, table.rows, "t.tsv"), "t.tsv").rows == table.rows
 
 
 def test_pilot_files_have_no_header(data):

@@ -1,6 +1,7 @@
 """Report what is wrong or odd in a table, a data folder or a submission zip.
 
-Give a zip together with its data folder to compare it with the test files.
+It looks for conflicting targets, typos in tags, mixed apostrophes, swapped words, and rows
+that the learner doubts. Give a zip together with its data folder to compare it with the test files.
 """
 
 from dataclasses import asdict, dataclass
@@ -16,10 +17,12 @@ from reinflect.options import option
 @dataclass(frozen=True, kw_only=True)
 class Options(WithJson):
     paths: list[Path] = option("tables, data folders and zips", args=["paths"], nargs="+", metavar="PATH")
+    quick: bool = option("leave out the learner's opinion of the training rows", False)
+    seed: int = option("every random choice follows it (default: 0)", 0, metavar="N")
 
 
 def run(options: Options) -> None:
-    findings = check(options.paths)
+    findings = check(options.paths, quick=options.quick, seed=options.seed)
     if options.json:
         print_json([asdict(finding) for finding in findings])
     else:

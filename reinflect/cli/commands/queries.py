@@ -1,0 +1,28 @@
+"""Turn a list of sentences into queries, for `ask` or `predict`.
+
+Each sentence gets the changes that you name, or else those that training asks of the sentences most like it.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from reinflect.cli.shared_options import WithTrain
+from reinflect.options import option
+from reinflect.teaching.queries import PER_SOURCE, make_queries
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(WithTrain):
+    input: Path = option("one sentence a line, or a table with a Source column", metavar="FILE")
+    output: Path = option("a table of Source and Change: .xlsx, .csv or .tsv", metavar="FILE")
+    changes: list[str] = option("such as TYPE:NEG 'TYPE:NEG, PERSON:1_PL'", [], nargs="+", metavar="TAGS")
+    per_source: int = option(
+        f"without --changes, how many a sentence (default: {PER_SOURCE})", PER_SOURCE, metavar="N"
+    )
+
+
+def run(options: Options) -> None:
+    table = make_queries(
+        options.train, options.input, options.output, changes=options.changes, per_source=options.per_source
+    )
+    print(f"Wrote {len(table.rows)} queries to {options.output}")

@@ -1,0 +1,1 @@
+"""From a list of sentences, through a speaker's answers, to exercises."""

@@ -1,0 +1,56 @@
+"""Choose which of one sentence's rows to put to a speaker."""
+
+from collections.abc import Sequence
+
+from reinflect.corpus.example import Example, Query
+from reinflect.corpus.prediction import Prediction
+
+MOST_CANDIDATES = 100
+"""Only so many of the least sure rows are weighed against each other, which keeps the work linear."""
+CARRY_OVER = 0.6
+"""The chance that an answer puts right another row that is as like it as can be."""
+
+_Traits = tuple[frozenset[str], frozenset[str]]
+
+
+def choose(
+    queries: Sequence[Query], predictions: Sequence[Prediction], answered: Sequence[Example], count: int
+) -> list[int]:
+    """The places of the `count` rows whose answers are expected to put most rows right.
+
+    An answer settles its own row, and helps those that ask for like changes and are predicted to take like
+    forms. For `Ella tiene maíz`, the past `tuvo` also gives `no tuvo` and `tuvieron`; with it chosen, those
+    two are worth little, and the second question goes to the future, `tendrá`.
+    """
+    doubt = [1 - (prediction.confidence or 0) for prediction in predictions]
+    by_doubt = sorted(range(len(queries)), key=lambda place: -doubt[place])
+    traits = {place: _traits(queries[place], predictions[place].text) for place in by_doubt[:MOST_CANDIDATES]}
+    helps = {
+        one: {other: 1.0 if one == other else _help(traits[one], traits[other]) for other in traits}
+        for one in traits
+    }
+    # The confidences already count what is answered, but a row that it failed to settle needs something new.
+    for known in (_traits(row.query, row.target) for row in answered[-MOST_CANDIDATES:]):
+        for place in traits:
+            doubt[place] *= 1 - _help(known, traits[place])
+    chosen: list[int] = []
+    while helps and len(chosen) < count:
+        best = max(helps, key=lambda one: sum(share * doubt[other] for other, share in helps[one].items()))
+        chosen.append(best)
+        for other, share in helps.pop(best).items():
+            doubt[other] *= 1 - share
+    return (chosen + by_doubt[MOST_CANDIDATES:])[:count]
+
+
+def _traits(query: Query, target: str) -> _Traits:
+    """The feature changes, and the runs of three characters that the target has and the source lacks."""
+    before, after = (f" {text.lower()} " for text in (query.source, target))
+    runs = (after[start : start + 3] for start in range(len(after) - 2))
+    return query.change.features, frozenset(run for run in runs if run not in before)
+
+
+def _help(known: _Traits, wanted: _Traits) -> float:
+    shares = [
+        len(mine & theirs) / (len(mine | theirs) or 1) for mine, theirs in zip(known, wanted, strict=True)
+    ]
+    return CARRY_OVER * sum(shares) / len(shares)

@@ -1,0 +1,102 @@
+"""Make queries for sentences that have no tags."""
+
+import logging
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from reinflect.corpus.answers import refuse_to_lose_answers
+from reinflect.corpus.example import Change, Example, Query
+from reinflect.corpus.limits import limit_rows
+from reinflect.corpus.spelling import tidy
+from reinflect.corpus.table import CHANGE, OFFICIAL_COLUMNS, SOURCE, Table, read_examples, read_table
+from reinflect.corpus.training import TrainingSet
+from reinflect.errors import InputError
+from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite
+
+PER_SOURCE = 10
+SHARPNESS = 4
+"""A training sentence's say is its similarity to the new one, raised to this power."""
+
+log = logging.getLogger(__name__)
+
+
+def make_queries(
+    train: Paths,
+    sentences: PathLike,
+    output: PathLike | None = None,
+    *,
+    changes: Sequence[str] = (),
+    per_source: int = PER_SOURCE,
+) -> Table:
+    """Pair each sentence with the named `changes`, or else with `per_source` attested ones."""
+    if per_source < 1:
+        raise InputError("--per-source must be at least 1")
+    named = list(dict.fromkeys(Change.parse(tidy(text)) for text in changes))
+    if not all(named):
+        raise InputError("one of the changes is empty")
+    if output:
+        refuse_to_overwrite(output, [*path_list(train), sentences])
+        refuse_to_lose_answers(output)
+    listed = read_table(sentences, or_sentences=True)
+    if CHANGE in listed.columns and any(map(tidy, listed.column(CHANGE))):
+        log.warning("%s: its %s column is not used", listed.name, CHANGE)
+    training = TrainingSet(read_examples(path_list(train)))
+    sources = list(dict.fromkeys(map(training.spelling.apply, listed.filled(SOURCE))))
+    attested = AttestedChanges(training)
+    limit_rows(len(sources) * (len(named) or min(per_source, attested.count)), f"queries for {listed.name}")
+    training.adapt_all([Query(source, change) for source in sources for change in named], listed.name)
+    rows = tuple(
+        (f"s{number}-{place}", source, str(change), "")
+        for number, source in enumerate(sources, 1)
+        for place, change in enumerate(named or attested.likeliest(source, per_source), 1)
+    )
+    table = Table(str(output or listed.name), OFFICIAL_COLUMNS, rows, tuple(range(2, len(rows) + 2)))
+    if output:
+        table.write(output)
+    return table
+
+
+class AttestedChanges:
+    """Ranks training's changes for a new sentence by how often they were asked of sentences like it.
+
+    A change comes last if the sentence seems to have one of its values already: `TYPE:NEG` brings in `no` and
+    is never asked of a sentence that has it, so it does not suit `Yo no bailo`.
+    """
+
+    def __init__(self, training: TrainingSet) -> None:
+        self._asked: dict[str, list[Change]] = defaultdict(list)
+        for row in training.examples:
+            self._asked[row.source].append(row.change)
+        self._signs = _signs(training.examples)
+        self.count = len({row.change for row in training.examples})
+
+    def likeliest(self, source: str, count: int) -> list[Change]:
+        from rapidfuzz import fuzz, process
+
+        support: dict[Change, float] = defaultdict(float)
+        for other, similarity, _ in process.extract(source, list(self._asked), scorer=fuzz.ratio, limit=None):
+            for change in self._asked[other]:
+                support[change] += ((similarity + 1) / 101) ** SHARPNESS
+        words = _words(source)
+        held = {tag for tag, signs in self._signs.items() if signs & words}
+        return sorted(support, key=lambda change: (bool(held & change.features), -support[change]))[:count]
+
+
+def _signs(examples: Sequence[Example]) -> dict[str, set[str]]:
+    """For each tag, the words that most of its targets have and none of its sources."""
+    rows: dict[str, list[Example]] = defaultdict(list)
+    for row in examples:
+        for tag in row.change:
+            rows[tag].append(row)
+    signs = {}
+    for tag, own in rows.items():
+        before = {word for row in own for word in _words(row.source)}
+        after = Counter(word for row in own for word in _words(row.target) - before)
+        signs[tag] = {word for word, count in after.items() if count > max(1, len(own) / 2)}
+    return signs
+
+
+def _words(sentence: str) -> set[str]:
+    """A question mark counts as a word."""
+    return set(re.findall(r"[^\s¿?¡!.,]+|\?", sentence.lower()))

@@ -1,0 +1,125 @@
+"""Write a review sheet: the rows most worth a speaker's time, each with the learner's suggestions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from reinflect.corpus.answers import NOTES, refuse_to_lose_answers
+from reinflect.corpus.cells import format_of
+from reinflect.corpus.example import Example, Query
+from reinflect.corpus.header import ALTERNATIVES
+from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.table import (
+    CHANGE,
+    CONFIDENCE,
+    ID,
+    PREDICTED,
+    SOURCE,
+    TARGET,
+    Table,
+    read_examples,
+    read_table,
+)
+from reinflect.corpus.tags import TagNames
+from reinflect.corpus.training import TrainingSet
+from reinflect.corpus.workbook import Sheet, format_workbook
+from reinflect.errors import InputError
+from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite, write_atomically
+from reinflect.learner.model import Learner
+from reinflect.teaching.choice import choose
+from reinflect.teaching.wording import wording
+
+PER_SOURCE = 2
+INSTRUCTION = "Instruction"
+COLUMNS = (ID, SOURCE, INSTRUCTION, TARGET, PREDICTED, *ALTERNATIVES, CONFIDENCE, NOTES, CHANGE)
+"""What the speaker needs comes first, so that it fits on one screen."""
+
+
+def ask(
+    train: Paths,
+    queries: PathLike | Table,
+    output: PathLike | None = None,
+    *,
+    per_source: int = PER_SOURCE,
+    instructions: str = "en",
+    tag_names: Paths = (),
+    seed: int = 0,
+) -> Table:
+    """The sheet. It leaves out what `train` answers or declines; if that is every row, nothing is written."""
+    if per_source < 1:
+        raise InputError("--per-source must be at least 1")
+    paths = path_list(train)
+    table = queries if isinstance(queries, Table) else read_table(queries)
+    if output:
+        format_of(output)
+        refuse_to_overwrite(output, [*paths, table.name, *path_list(tag_names)])
+        refuse_to_lose_answers(output)
+    names = TagNames.read(instructions, path_list(tag_names))
+    training = TrainingSet(read_examples(paths))
+    adapted = training.adapt_all(table.queries(), table.name)
+    settled = {row.query for row in training.examples} | set(map(training.adapt, _declined(paths)))
+    first_places = {query: place for place, query in reversed(list(enumerate(adapted)))}
+    open_queries = [query for query in dict.fromkeys(adapted) if query not in settled]
+    predictions = Learner(training.examples, seed).predict_all(open_queries) if open_queries else []
+    chosen = dict(_chosen(open_queries, predictions, training.examples, per_source))
+
+    rows = table.with_columns({ID: table.ids()}).take([first_places[query] for query in chosen])
+    sheet = _sheet(rows, list(chosen), list(chosen.values()), names)
+    if output and chosen:
+        refuse_to_lose_answers(output)  # Someone may have saved the sheet while the learner worked.
+        _write(sheet, output, instructions)
+    return sheet
+
+
+def _declined(paths: Sequence[PathLike]) -> Iterator[Query]:
+    for table in map(read_table, paths):
+        yield from (query for query, no in zip(table.queries(), table.declined(), strict=True) if no)
+
+
+def _chosen(
+    queries: Sequence[Query], predictions: Sequence[Prediction], examples: Sequence[Example], count: int
+) -> Iterator[tuple[Query, Prediction]]:
+    """Source by source, and within one in the input's order."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for place, query in enumerate(queries):
+        places[query.source].append(place)
+    answered: dict[str, list[Example]] = defaultdict(list)
+    for row in examples:
+        answered[row.source].append(row)
+    for source, group in places.items():
+        own, predicted = [queries[n] for n in group], [predictions[n] for n in group]
+        yield from ((own[n], predicted[n]) for n in sorted(choose(own, predicted, answered[source], count)))
+
+
+def _sheet(
+    rows: Table, queries: Sequence[Query], predictions: Sequence[Prediction], names: TagNames
+) -> Table:
+    cells = {
+        # In training's spelling: a second spelling among the training rows would become a tag of its own.
+        CHANGE: [
+            cell if query.change == written.change else str(query.change)
+            for cell, written, query in zip(rows.column(CHANGE), rows.queries(), queries, strict=True)
+        ],
+        INSTRUCTION: [names.describe(query.change) for query in queries],
+        TARGET: [""] * len(queries),
+        NOTES: rows.column(NOTES) if NOTES in rows.columns else [""] * len(queries),
+    }
+    for rank, column in enumerate(ALTERNATIVES):
+        cells[column] = [p.alternatives[rank][0] if rank < len(p.alternatives) else "" for p in predictions]
+    rows = rows.with_predictions(predictions).with_columns(cells)
+    order = sorted(
+        range(len(rows.columns)),
+        key=lambda n: COLUMNS.index(rows.columns[n]) if rows.columns[n] in COLUMNS else len(COLUMNS),
+    )
+    ordered = tuple(tuple(row[n] for n in order) for row in rows.rows)
+    return Table(rows.name, tuple(rows.columns[n] for n in order), ordered, rows.lines)
+
+
+def _write(sheet: Table, output: PathLike, language: str) -> None:
+    if format_of(output) != "xlsx":
+        return sheet.write(output)
+    words = wording(language)
+    review = Sheet(words["review"], sheet.columns, sheet.rows, TARGET, words["review_hint"])
+    guide = Sheet(
+        words["help"], [words["help_heading"]], [[line] for line in words["review_help"].split("\n")]
+    )
+    write_atomically(output, format_workbook([review, guide]))

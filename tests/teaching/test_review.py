@@ -1,0 +1,157 @@
+from collections import Counter
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from reinflect import SAMPLE, Change, Prediction, Query, read_examples, read_table
+from reinflect.teaching.choice import choose
+from reinflect.teaching.queries import make_queries
+
+TRAIN = """Source\tChange\tTarget
+na palo\tTYPE:NEG\tma na palo
+na palo\tTENSE:PAS_SIM\tna paloke
+na palo\tPERSON:3_PL\tyu palo
+na timo\tTYPE:NEG\tma na timo
+na timo\tTENSE:PAS_SIM\tna timoke
+ma na suno\tTYPE:AFF\tna suno
+"""
+ASK = ("ask", "--train", "train.tsv", "--input", "in.tsv", "--output")
+SHEET = "Source\tChange\tTarget\tPredicted Target\tAlternative 2\tAlternative 3\n"
+
+
+@pytest.fixture(autouse=True)
+def files(own_folder):
+    Path("train.tsv").write_text(TRAIN)
+    changes = ("TYPE:NEG", "TENSE:PAST", "PERSON:3_PL")
+    rows = (f"na {verb}\t{change}\tsecret\tgloss\n" for verb in ("kelo", "rimo") for change in changes)
+    Path("in.tsv").write_text("Source\tChange\tTarget\tGloss\n" + "".join(rows))
+
+
+def fill(path, *answers):
+    book = openpyxl.load_workbook(path)
+    column = [cell.value for cell in book.active[1]].index("Target") + 1
+    for row, answer in enumerate(answers, 2):
+        book.active.cell(row, column, answer)
+    book.save(path)
+
+
+def test_queries_come_from_a_plain_list_and_the_named_changes(cli):
+    Path("list.txt").write_text('Sí, na kelo; na\n\n"Ven", dijo\nSí, na kelo; na\n')
+    options = ("--train", "train.tsv", "--input", "list.txt", "--output", "q.xlsx")
+    assert cli("queries", *options, "--changes", "type:neg", "TYPE:NEG;PERSON:3_PL").code == 0
+    assert [(query.source, str(query.change)) for query in read_table("q.xlsx").queries()] == [
+        (source, change)
+        for source in ("Sí, na kelo; na", '"Ven", dijo')
+        for change in ("TYPE:NEG", "TYPE:NEG, PERSON:3_PL")
+    ]
+
+
+def test_a_sentence_gets_the_changes_asked_of_sentences_like_it():
+    Path("list.csv").write_text("Oración,Nota\nna kalo,\nma na sunu,\n")
+    assert make_queries("train.tsv", "list.csv", per_source=1).column("Change") == ["TYPE:NEG", "TYPE:AFF"]
+    attested = {row.change for row in read_examples([SAMPLE / "spanish-train.tsv"])}
+    made = make_queries(SAMPLE / "spanish-train.tsv", "list.csv", per_source=1000).queries()
+    assert Counter(query.change for query in made) == dict.fromkeys(attested, 2)
+
+
+def test_a_sentence_is_not_asked_for_what_it_already_is():
+    Path("list.txt").write_text("¿Yo no limpio la casa?\n")
+    made = make_queries(SAMPLE / "spanish-train.tsv", "list.txt", per_source=20).queries()
+    assert not {tag for query in made for tag in query.change} & {"PERSON:1_SI", "TYPE:NEG", "SUBTYPE:INT"}
+
+
+def test_the_sheet_has_so_many_rows_a_source_and_none_of_the_inputs_targets(cli):
+    assert cli(*ASK, "sheet.xlsx", "--per-source", 2, "--instructions", "es").code == 0
+    sheet = read_table("sheet.xlsx")
+    assert Counter(sheet.column("Source")) == {"na kelo": 2, "na rimo": 2}
+    assert set(sheet.column("Target")) == {""} and set(sheet.column("Gloss")) == {"gloss"}
+    assert all(sheet.column("Predicted Target")) and ":" not in "".join(sheet.column("Instruction"))
+    page = openpyxl.load_workbook("sheet.xlsx").active
+    assert page.freeze_panes == "A2" and "1:" in page.data_validations.dataValidation[0].prompt
+
+
+def test_a_half_filled_sheet_trains_and_is_not_asked_again(cli):
+    cli(*ASK, "sheet.xlsx", "--per-source", 3)
+    suggested = read_table("sheet.xlsx").column("Predicted Target")
+    fill("sheet.xlsx", 1, "na kuku", 0)
+    assert [row.target for row in read_examples(["sheet.xlsx"])] == [suggested[0], "na kuku"]
+    again = cli("ask", "--train", "train.tsv", "sheet.xlsx", *ASK[3:], "next.csv", "--per-source", 3)
+    assert "skipped 4 of 6 rows" in again.err and "TENSE:PAST (2 rows) is read as TENSE:PAS_SIM" in again.err
+    assert read_table("next.csv").column("Source") == ["na rimo"] * 3
+
+
+def test_a_speakers_answer_wins_through_the_whole_loop(cli):
+    cli(*ASK, "sheet.xlsx", "--per-source", 3)
+    fill("sheet.xlsx", None, "zu wawa")
+    predict = ("predict", "--input", "in.tsv", "--train", "train.tsv")
+    assert cli(*predict, "sheet.xlsx", "--output", "after.tsv").code == 0
+    assert read_table("after.tsv").column("Predicted Target")[1] == "zu wawa"
+
+
+def test_nothing_is_written_when_nothing_is_left_to_ask(cli):
+    result = cli("ask", "--train", "train.tsv", "--input", "train.tsv", "--output", "sheet.xlsx")
+    assert result.code == 0 and "has been answered" in result.out and not Path("sheet.xlsx").exists()
+
+
+@pytest.mark.parametrize("answer", [1, "na kuku", "x"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ASK,
+        ("predict", "--system", "edit-trees", *ASK[1:]),
+        ("queries", *ASK[1:]),
+        ("exercises", "--input", "train.tsv", "--output"),
+    ],
+)
+def test_no_command_overwrites_a_sheet_that_holds_answers(cli, command, answer):
+    assert cli(*ASK, "sheet.xlsx").code == cli(*ASK, "sheet.xlsx").code == 0
+    fill("sheet.xlsx", answer)
+    before = Path("sheet.xlsx").read_bytes()
+    result = cli(*command, "sheet.xlsx")
+    assert result.code == 2 and "holds answers" in result.err
+    assert Path("sheet.xlsx").read_bytes() == before
+
+
+def test_a_sheet_that_cannot_be_read_is_not_overwritten(cli):
+    Path("sheet.csv").write_text(broken := 'Source,Change,Target\na,X,"b\nc,X,d\n')
+    assert cli(*ASK, "sheet.csv").code == 2 and Path("sheet.csv").read_text() == broken
+
+
+def test_predicting_a_sheet_again_does_not_change_what_was_accepted(cli):
+    Path("sheet.tsv").write_text(
+        SHEET + "na kelo\tTYPE:NEG\t2\tuno\tdos\ttres\nna rimo\tTYPE:NEG\t1\tuno\t\t\n"
+    )
+    options = (
+        "--system",
+        "edit-trees",
+        "--train",
+        "train.tsv",
+        "--input",
+        "sheet.tsv",
+        "--output",
+        "out.tsv",
+    )
+    assert cli("predict", *options).code == cli("predict", *options).code == 0
+    assert read_table("out.tsv").column("Target") == ["dos", "uno"]
+
+
+@pytest.mark.parametrize(("typed", "cause"), [("3", "no Alternative 3"), ("x", "Type 1"), ("?", "Type 1")])
+def test_a_mark_that_is_no_answer_is_refused(cli, typed, cause):
+    Path("sheet.tsv").write_text(SHEET + f"a\tX\t{typed}\tb\tc\t\n")
+    result = cli("exercises", "--input", "sheet.tsv", "--output", "e.html")
+    assert result.code == 2 and "sheet.tsv, line 2" in result.err and cause in result.err
+
+
+def test_the_choice_takes_one_row_from_each_doubtful_family():
+    rows = {
+        "NEG": ("no tiene", 0.95),
+        "PAST": ("tenió", 0.2),
+        "PAST, NEG": ("no tenió", 0.2),
+        "PAST, PL": ("tenieron", 0.2),
+        "FUT": ("tenerá", 0.3),
+        "FUT, NEG": ("no tenerá", 0.3),
+    }
+    queries = [Query("tiene", Change.parse(change)) for change in rows]
+    first, second = choose(queries, [Prediction(*row) for row in rows.values()], [], 2)
+    assert "PAST" in queries[first].change and "FUT" in queries[second].change
