@@ -10,11 +10,18 @@ from reinflect.corpus.official import fetch
 from reinflect.corpus.prediction import Evidence, Prediction
 from reinflect.corpus.table import Table, read_examples, read_table
 from reinflect.errors import InputError, RunError
+from reinflect.evaluation.ablation import ablate
 from reinflect.evaluation.checks import check
+from reinflect.evaluation.cross_validation import evaluate
 from reinflect.evaluation.metrics import Scores, score
+from reinflect.evaluation.permuted import permute
+from reinflect.evaluation.reports import report
 from reinflect.evaluation.submission import submit
 from reinflect.systems.protocol import Settings
 from reinflect.systems.trained import TrainedSystem, train
+from reinflect.teaching.export import export_exercises
+from reinflect.teaching.queries import make_queries
+from reinflect.teaching.review import ask
 from reinflect.version import VERSION as __version__
 
 __all__ = [
@@ -31,10 +38,17 @@ __all__ = [
     "Table",
     "TrainedSystem",
     "__version__",
+    "ablate",
+    "ask",
     "check",
+    "evaluate",
+    "export_exercises",
     "fetch",
+    "make_queries",
+    "permute",
     "read_examples",
     "read_table",
+    "report",
     "score",
     "submit",
     "train",

@@ -11,6 +11,8 @@ from reinflect.errors import InputError
 from reinflect.evaluation.answers import Answers
 from reinflect.evaluation.manifest import Manifest
 from reinflect.files import PathLike, refuse_to_overwrite, safe_name, write_atomically
+from reinflect.llm import reply_log
+from reinflect.llm.calls import calling_models
 from reinflect.systems.protocol import Settings
 from reinflect.systems.registry import module_for
 from reinflect.systems.trained import TrainedSystem, train
@@ -49,7 +51,7 @@ class Run:
 
     def perform(self, work: Callable[[], Result]) -> Result:
         """Do all the predicting. `work` writes nothing, and may be done more than once."""
-        return work()
+        return calling_models(work, self._settings, log_to=self.folder / reply_log.FILE_NAME)
 
     def train(self, examples: Sequence[Example], system: str, repeat: int = 0) -> TrainedSystem:
         """Each repeat has a seed and replies of its own."""

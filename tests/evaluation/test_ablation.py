@@ -145,3 +145,13 @@ def test_accuracies_are_those_of_submissions_on_the_original_and_the_permuted_fi
     [effect] = cli("ablate", "--data", official, "--permutations", 1, *bribri).json()
     expected = [cli("submit", "--data", folder, *bribri).json()[0]["accuracy"] for folder in (official, "p")]
     assert [effect["original"], effect["permuted"]] == pytest.approx(expected)
+
+
+def test_a_dry_run_counts_every_request_and_a_real_one_logs_them(cli):
+    with serve(lambda request: "x") as server:
+        command = ("ablate", "--sample", "--permutations", 2, "--limit", 4, "--out", "run", "--json")
+        command += ("--system", "openai/m", "--base-url", server.url)
+        [estimate] = cli(*command, "--dry-run").json()
+        assert estimate["requests"] == 12 and not server.requests and not Path("run").exists()
+        assert cli(*command).code == 0
+    assert len(Path("run/replies.jsonl").read_text().splitlines()) == len(server.requests) == 12
