@@ -1,0 +1,1 @@
+"""Rosetta Stone puzzles, and the prompting methods of Ramji and Ramji."""
