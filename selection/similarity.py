@@ -1,6 +1,7 @@
-"""BLEU + chrF of many sentences against one, equal to sacrebleu's default corpus score of each pair."""
+"""BLEU + chrF, or chrF++, of many sentences against one, equal to sacrebleu's corpus score of each pair."""
 
 from collections.abc import Sequence
+from string import punctuation
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from selection.ngrams import NgramIndex, Overlap
 BLEU_ORDERS = 4
 CHRF_ORDERS = 6
 CHRF_BETA = 2
+CHRF_PLUS_WORD_ORDERS = 2
 
 DECIMALS = 9
 """Scores are rounded, so that the order of floating-point operations cannot break a tie."""
@@ -32,6 +34,23 @@ class SimilarityIndex:
         words = self._words.overlap(_words(reference))
         characters = self._characters.overlap(_characters(reference))
         return np.round(bleu(words) + chrf(characters), DECIMALS)[self._places]
+
+
+class ChrfPlusIndex:
+    """Ranks `hypotheses` by chrF++, which is chrF with words and pairs of words as two more orders."""
+
+    def __init__(self, hypotheses: Sequence[str]) -> None:
+        self._characters = NgramIndex(list(map(_characters, hypotheses)), CHRF_ORDERS)
+        self._words = NgramIndex(list(map(_chrf_words, hypotheses)), CHRF_PLUS_WORD_ORDERS)
+
+    def scores(self, reference: str) -> NDArray[np.float64]:
+        characters = self._characters.overlap(_characters(reference))
+        words = self._words.overlap(_chrf_words(reference))
+        return np.round(chrf(Overlap(*map(np.vstack, zip(characters, words, strict=True)))), DECIMALS)
+
+    def ranked(self, reference: str) -> list[int]:
+        """Every place, the most similar first. Ties keep their order."""
+        return np.argsort(-self.scores(reference), kind="stable").tolist()
 
 
 def bleu(overlap: Overlap) -> NDArray[np.float64]:
@@ -57,6 +76,15 @@ def chrf(overlap: Overlap) -> NDArray[np.float64]:
 
 def _words(text: str) -> tuple[str, ...]:
     return tuple(_tokenize(text.rstrip()).split())
+
+
+def _chrf_words(text: str) -> tuple[str, ...]:
+    """chrF++ splits one punctuation mark off a word: the last character, or else the first."""
+    words: list[str] = []
+    for word in text.split():
+        cut = -1 if word[-1] in punctuation else 1 if word[0] in punctuation else 0
+        words += filter(None, (word[:cut], word[cut:]))
+    return tuple(words)
 
 
 def _characters(text: str) -> str:

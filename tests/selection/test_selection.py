@@ -4,10 +4,11 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sacrebleu import CHRF
 
 from benchmarks import pair_by_pair
 from reinflect import Change, Example, Query, read_examples, read_table
-from selection import Selector, SimilarityIndex
+from selection import ChrfPlusIndex, Selector, SimilarityIndex
 
 sentences = st.lists(
     st.sampled_from(["a", "ba", "ë̀", "ka'", "1.5", ",", "¿x?", "&amp;", ""]), max_size=8
@@ -19,6 +20,12 @@ changes = st.lists(st.sampled_from("ABCD"), min_size=1, max_size=3, unique=True)
 def test_similarity_is_sacrebleus(hypotheses, reference):
     expected = [pair_by_pair.similarity(text, reference) for text in hypotheses]
     assert SimilarityIndex(hypotheses).scores(reference).tolist() == pytest.approx(expected, abs=2e-9)
+
+
+@given(st.lists(sentences | st.text(), max_size=6), sentences | st.text())
+def test_chrf_plus_plus_is_sacrebleus(hypotheses, reference):
+    expected = [CHRF(word_order=2).sentence_score(text, [reference]).score for text in hypotheses]
+    assert ChrfPlusIndex(hypotheses).scores(reference).tolist() == pytest.approx(expected, abs=2e-9)
 
 
 @given(st.lists(st.builds(Example, sentences, changes, st.just("t")), max_size=30), sentences, changes)
