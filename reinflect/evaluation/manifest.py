@@ -31,7 +31,7 @@ class Manifest:
 
     @classmethod
     def of(cls, options: Mapping[str, Any], settings: Settings, inputs: Iterable[Path]) -> "Manifest":
-        deciding = {name: getattr(settings, name) for name in ("temperature", "limit")}
+        deciding = {name: getattr(settings, name) for name in ("prompt", "temperature", "limit")}
         # A URL can hold a password, and run folders get shared.
         server = settings.base_url and hashlib.sha256(settings.base_url.encode()).hexdigest()[:12]
         hashes: dict[str, str] = {}

@@ -27,12 +27,15 @@ class CsvPrompter:
         exemplars = tuple(self._examples[row] for row in rows)
         lines = [
             "Here's some examples.",
-            "Source,Change,Target",
-            *(csv_row(row.query, row.target) for row in exemplars),
+            csv_table(exemplars),
             "Now fill in the third column:",
             csv_row(query, ""),
         ]
         return Prompt(query, exemplars, "\n".join(lines))
+
+
+def csv_table(examples: Sequence[Example]) -> str:
+    return "\n".join(["Source,Change,Target", *(csv_row(row.query, row.target) for row in examples)])
 
 
 def csv_row(query: Query, target: str) -> str:

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 from reinflect.corpus.spelling import Spelling
 from reinflect.llm.model import Reply
 from reinflect.prompting.csv_prompt import Prompt
+from reinflect.prompting.prose import marked_answer, whole_lines
 
 LIKE_THE_SOURCE = 55
 """The similarity, out of 100, from which a line is taken for a form of the source."""
@@ -41,9 +42,7 @@ def parse_reply(reply: Reply, prompt: Prompt, spelling: Spelling) -> str | None:
 
     A completed row for the query, or a labelled answer, beats a bare line, which may be a preamble.
     """
-    # Half a sentence looks like an answer, so the line that the token limit cut is left out.
-    text = reply.said.rpartition("\n")[0] if reply.truncated else reply.said
-    lines = _FENCE.sub("\n", _CONTROL.sub("", text)).splitlines()
+    lines = _FENCE.sub("\n", _CONTROL.sub("", whole_lines(reply))).splitlines()
     known = " ".join([prompt.query.source, *(f"{row.source} {row.target}" for row in prompt.exemplars)])
     offers = sorted(_offered(lines, prompt, spelling), key=lambda offer: not offer[0])
     last_resort = None
@@ -59,6 +58,13 @@ def parse_reply(reply: Reply, prompt: Prompt, spelling: Spelling) -> str | None:
             return answer
         last_resort = last_resort or (answer if short else None)
     return last_resort
+
+
+def parse_reasoned_reply(reply: Reply, prompt: Prompt, spelling: Spelling) -> str | None:
+    """The marked answer. Reasoning that was cut short before one has none, whatever it quotes."""
+    if marked := marked_answer(reply):
+        return parse_reply(Reply(f"Answer:\n{marked}"), prompt, spelling)
+    return None if reply.truncated else parse_reply(reply, prompt, spelling)
 
 
 def _offered(lines: list[str], prompt: Prompt, spelling: Spelling) -> Iterator[tuple[bool, str]]:

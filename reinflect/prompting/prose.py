@@ -1,0 +1,38 @@
+"""Replies in prose: notes that a later prompt will quote, and reasoning that ends in a marked answer."""
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from reinflect.corpus.spelling import tidy
+from reinflect.llm.model import Reply
+
+if TYPE_CHECKING:
+    from reinflect.llm.client import Question
+
+MOST_PROSE_TOKENS = 4096
+"""The higher limit of Ramji and Ramji, appendix B."""
+LIKELY_PROSE_TOKENS = 500
+"""A guess, for dry runs."""
+
+MARK_THE_ANSWER = "End your reply with the answer alone, marked like this: **[answer]**"
+
+_MARKED = re.compile(r"\*\* ?\[((?:(?!\*\*).)*)\][ .]?\*\*", re.DOTALL)
+
+
+def whole_lines(reply: Reply) -> str:
+    """What the model said. Half a sentence looks like an answer, so a line cut by the token limit goes."""
+    return (reply.said.rpartition("\n")[0] if reply.truncated else reply.said).strip()
+
+
+def marked_answer(reply: Reply) -> str | None:
+    """The last `**[…]**`: earlier ones belong to drafts, or to puzzles that the model set itself."""
+    answers = [text for text in map(tidy, _MARKED.findall(reply.said)) if text]
+    return answers[-1] if answers else None
+
+
+def asking_for_notes(prompt: str, about: Mapping[str, object]) -> "Question[str]":
+    """The first of two calls. Its reply is passed on unchecked, as in both papers."""
+    from reinflect.llm.client import Question
+
+    return Question(prompt, whole_lines, MOST_PROSE_TOKENS, LIKELY_PROSE_TOKENS, {**about, "stage": "notes"})
