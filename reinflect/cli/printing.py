@@ -23,10 +23,12 @@ def print_records(records: Sequence[Mapping[str, object]], as_json: bool = False
             heading = HEADINGS.get(key, key.replace("_", " ").capitalize())
             table.add_column(heading, justify="left" if isinstance(value, str) else "right", overflow="fold")
         for record in records:
-            table.add_row(
-                *(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in record.values())
-            )
+            table.add_row(*map(_cell, record.values()))
         console = Console(markup=False, emoji=False, highlight=False)
         if not console.is_terminal:
             console.width = 10_000  # A pipe or a file gets each row on one line.
         console.print(table)
+
+
+def _cell(value: object) -> str:
+    return "-" if value is None else f"{value:.2f}" if isinstance(value, float) else str(value)

@@ -1,0 +1,160 @@
+"""Put each question of some puzzles to a model, and gather its answers."""
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from typing import NamedTuple, Optional
+
+from reinflect.corpus.delimited import format_delimited
+from reinflect.errors import InputError
+from reinflect.files import PathLike, Paths, path_list, write_atomically
+from reinflect.llm.calls import calling_models, provisional
+from reinflect.llm.model import ModelOptions, Reply
+from reinflect.options import option
+from reinflect.prompting.prose import LIKELY_PROSE_TOKENS, MOST_PROSE_TOKENS, asking_for_notes, marked_answer
+from reinflect.prompting.strategies import ANALOGICAL_TEMPERATURE
+from reinflect.puzzles.grading import Answer, PuzzleScores, grade
+from reinflect.puzzles.methods import METHODS, ONE_STAGE, TWO_STAGES, generating_prompt, solving_prompt
+from reinflect.puzzles.puzzle import Item, Puzzle, read_puzzle
+from reinflect.systems.protocol import SeededOptions, require_choice
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PuzzleSettings(SeededOptions):
+    method: str = option(f"{', '.join(METHODS)} (default: few-shot)", "few-shot", metavar="M")
+    repeats: int = option("runs to average (default: 1; the paper has 3)", 1, metavar="N")
+    family: list[str] = option(
+        "the family of every puzzle's language, or of each (default: inferred)", [], nargs="+", metavar="NAME"
+    )
+    generator: Optional[str] = option(
+        "the model that writes the analogies (default: --system)", None, metavar="S"
+    )
+    generator_base_url: Optional[str] = option("its server (default: --base-url)", None, metavar="URL")
+    generator_api_key_env: Optional[str] = option("the variable that holds its key", None, metavar="NAME")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.family, str):
+            raise InputError("family must be a list of names")
+        require_choice("--method", self.method, METHODS)
+        if self.repeats < 1:
+            raise InputError("--repeats must be at least 1")
+        if self.family and self.method not in (ONE_STAGE, TWO_STAGES):
+            raise InputError(f"--family needs --method {TWO_STAGES} or {ONE_STAGE}")
+        if self.method != TWO_STAGES and (
+            self.generator or self.generator_base_url or self.generator_api_key_env
+        ):
+            raise InputError(f"a generator needs --method {TWO_STAGES}")
+
+
+@dataclass(frozen=True)
+class Solutions:
+    answers: list[Answer]
+
+    def scores(self) -> dict[str, PuzzleScores]:
+        """By file."""
+        files = dict.fromkeys(answer.file for answer in self.answers)
+        return {file: grade([answer for answer in self.answers if answer.file == file]) for file in files}
+
+    def overall(self) -> PuzzleScores:
+        """Of all the questions together, as the paper reports them."""
+        return grade(self.answers)
+
+    def write(self, path: PathLike) -> None:
+        rows = [("File", "Repeat", "Direction", "Source", "Target", "Predicted Target", "Right")]
+        for answer in self.answers:
+            item = answer.item
+            right = str(int(answer.right)) if item.answer else ""
+            way = ">" if item.into_english else "<"
+            rows.append(
+                (answer.file, str(answer.repeat), way, item.given, item.answer, answer.text or "", right)
+            )
+        write_atomically(path, format_delimited(rows, "," if Path(path).suffix.lower() == ".csv" else "\t"))
+
+
+class _Task(NamedTuple):
+    file: str
+    puzzle: Puzzle
+    item: Item
+    family: str | None
+
+    @property
+    def about(self) -> dict[str, object]:
+        return {"file": Path(self.file).name, "source": self.item.given}
+
+
+def solve_puzzles(files: Paths, system: str, settings: PuzzleSettings | None = None) -> Solutions:
+    """Ask `system`, such as `openai/MODEL`, each question of some PuzzLing files."""
+    settings = settings or PuzzleSettings()
+    tasks = _tasks(list(map(str, path_list(files))), settings)
+
+    def solve_all() -> list[Answer]:
+        repeats = [replace(settings, repeat=repeat) for repeat in range(settings.repeats)]
+        runs = [calling_models(partial(_solve, tasks, system, repeat), settings) for repeat in repeats]
+        return [answer for run in runs for answer in run]
+
+    answers = calling_models(solve_all, settings)
+    if (unmarked := sum(answer.text is None for answer in answers)) and not provisional():
+        log.warning(
+            "%d of %d replies mark no answer with **[…]**; they count as wrong", unmarked, len(answers)
+        )
+    return Solutions(answers)
+
+
+def _tasks(files: list[str], settings: PuzzleSettings) -> list[_Task]:
+    if not files or len(set(files)) < len(files):
+        raise InputError("name at least one puzzle, and each only once")
+    families: Sequence[str | None] = settings.family or [None]
+    if len(families) not in (1, len(files)):
+        raise InputError(f"--family takes one name, or one for each of the {len(files)} puzzles")
+    return [
+        _Task(file, puzzle, item, family)
+        for file, puzzle, family in zip(files, map(read_puzzle, files), cycle(families))
+        for item in puzzle.items[: settings.limit]
+    ]
+
+
+def _solve(tasks: Sequence[_Task], system: str, settings: PuzzleSettings) -> list[Answer]:
+    from reinflect.llm.client import Client, Question
+
+    solver = Client(system, settings, ANALOGICAL_TEMPERATURE)
+    analogies = [""] * len(tasks)
+    if settings.method == TWO_STAGES:
+        generator = Client(*_generator(system, settings), ANALOGICAL_TEMPERATURE)
+        analogies = generator.answers(
+            [asking_for_notes(generating_prompt(t.puzzle, t.item, t.family), t.about) for t in tasks]
+        )
+    questions = [
+        Question(
+            solving_prompt(task.puzzle, task.item, settings.method, task.family, notes),
+            partial(_read, puzzle=task.puzzle),
+            MOST_PROSE_TOKENS,
+            LIKELY_PROSE_TOKENS,
+            task.about,
+        )
+        for task, notes in zip(tasks, analogies, strict=True)
+    ]
+    texts = solver.answers(questions)
+    return [Answer(t.file, settings.repeat, t.item, text) for t, text in zip(tasks, texts, strict=True)]
+
+
+def _generator(system: str, settings: PuzzleSettings) -> tuple[str, ModelOptions]:
+    """The solver's key goes with the generator's requests only if they go to the solver's server."""
+    name, url = settings.generator or system, settings.generator_base_url or settings.base_url
+    same_vendor = name.partition("/")[0] == system.partition("/")[0]
+    same_server = url == settings.base_url and (bool(url) or same_vendor)
+    key = settings.generator_api_key_env or (settings.api_key_env if same_server else None)
+    return name, replace(settings, base_url=url, api_key_env=key)
+
+
+def _read(reply: Reply, puzzle: Puzzle) -> str | None:
+    """The marked answer, without a language's name before it or quotation marks around it."""
+    names = "|".join(map(re.escape, ("answer", "translation", puzzle.language, puzzle.known_language)))
+    text = re.sub(rf"^(?:(?:{names}): )+", "", marked_answer(reply) or "", flags=re.IGNORECASE)
+    return re.sub(r'^["“]([^"“”]+)["”]$', r"\1", text) or None
