@@ -1,0 +1,1 @@
+"""Dependency parsing with a hosted model and symbolic knowledge, after Ginn and Palmer."""

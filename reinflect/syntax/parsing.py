@@ -1,0 +1,162 @@
+"""Have a model parse a treebank's sentences, one request a sentence."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from reinflect.errors import InputError
+from reinflect.files import PathLike
+from reinflect.llm.calls import calling_models, provisional
+from reinflect.llm.cost import estimate_tokens
+from reinflect.prompting.prose import LIKELY_PROSE_TOKENS, MOST_PROSE_TOKENS, asking_for_notes
+from reinflect.syntax.attachment import (
+    AttachmentScores,
+    Difference,
+    attachment_scores,
+    differences,
+    require_comparable,
+)
+from reinflect.syntax.knowledge import Knowledge, Words
+from reinflect.syntax.prompts import GUIDELINES, ParsePrompter, without_links
+from reinflect.syntax.replies import Reading, read_parse
+from reinflect.syntax.sentence import Sentence
+from reinflect.syntax.settings import ParseSettings
+from reinflect.syntax.splits import projective_only, split
+from reinflect.syntax.treebank import read_text, read_treebank, write_treebank
+
+TEMPERATURE = 0.0
+"""The paper gives none."""
+TOKENS_A_LINE = 16
+"""Enough for two numbers, a relation and a Markdown table's bars."""
+SPARE_TOKENS = 256
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Parses:
+    gold: list[Sentence]
+    parsed: list[Sentence]
+    parts: dict[str, list[Sentence]]
+    """The input's train, dev and test parts, if it was split."""
+    differences: list[Difference]
+    """From the parses that it was run against, if any."""
+
+    def scores(self) -> AttachmentScores:
+        return attachment_scores(self.gold, self.parsed)
+
+    def write(self, path: PathLike) -> None:
+        write_treebank(path, self.parsed)
+
+
+def parse_treebank(
+    input: PathLike,
+    system: str,
+    settings: ParseSettings | None = None,
+    *,
+    train: PathLike | None = None,
+    against: PathLike | None = None,
+) -> Parses:
+    """Parse `input` or, without `train`, one part of it. `against` is another run's output."""
+    settings = settings or ParseSettings()
+    training, gold, parts = _sentences(input, train, settings)
+    other = read_treebank(against)[: settings.limit] if against else None
+    if other:
+        require_comparable(gold, other, str(against))
+    prompter = ParsePrompter(
+        Knowledge(training, settings.seed),
+        settings.knowledge,
+        settings.shots,
+        settings.language,
+        _guidelines(settings, [input, train or input]),
+        settings.chain_of_thought,
+    )
+    work = partial(_ask, [sentence.words for sentence in gold], prompter, system, settings)
+    readings = calling_models(work, settings, about={"file": Path(input).name})
+    parsed = [replace(s, arcs=arcs, fault=fault) for s, (arcs, fault) in zip(gold, readings, strict=True)]
+    faults = Counter(reading.fault for reading in readings if reading.fault)
+    if faults and not provisional():
+        causes = ", ".join(f"{fault}: {count}" for fault, count in faults.most_common())
+        log.warning(
+            "%d of %d replies are malformed, and count as wrong (%s)", faults.total(), len(gold), causes
+        )
+    return Parses(gold, parsed, parts, differences(gold, parsed, other, settings.seed) if other else [])
+
+
+def _sentences(
+    input: PathLike, train: PathLike | None, settings: ParseSettings
+) -> tuple[list[Sentence], list[Sentence], dict[str, list[Sentence]]]:
+    """Those to learn from, those to parse, and the input's parts."""
+
+    def read(path: PathLike) -> list[Sentence]:
+        sentences = read_treebank(path)
+        return projective_only(sentences, str(path)) if settings.projective else sentences
+
+    if train and settings.split:
+        raise InputError("give --train or --split, not both")
+    if train:
+        training, gold, parts = read(train), read(input), {}
+    else:
+        parts = split(read(input), settings.seed)
+        training, gold = parts["train"], parts[settings.split or "test"]
+        log.info("%s: split into %s.", input, ", ".join(f"{len(v)} {name}" for name, v in parts.items()))
+    parsed = [sentence for sentence in training if sentence.arcs]
+    if not parsed:
+        raise InputError(f"{train or input}: no parsed sentence to learn from; give a treebank as --train")
+    if not gold:
+        raise InputError(f"{input}: no sentence is left to parse")
+    if skipped := len(training) - len(parsed):
+        log.warning("%s: skipped %d training sentences that lack heads", train or input, skipped)
+    gold = gold[: settings.limit]
+    if unscored := sum(not sentence.arcs for sentence in gold):
+        log.info("%s: %d of %d sentences have no gold parse, and are not scored.", input, unscored, len(gold))
+    return parsed, gold, parts
+
+
+def _guidelines(settings: ParseSettings, treebanks: Sequence[PathLike]) -> str:
+    if settings.knowledge != GUIDELINES:
+        return ""
+    # Universal Dependencies names a file for its language's code, as in quc_iu-ud-test.conllu.
+    beside = (p.with_name(f"{re.split('[-_.]', p.name)[0]}-guidelines.md") for p in map(Path, treebanks))
+    if not (path := settings.guidelines or next(filter(Path.exists, beside), None)):
+        raise InputError(f"--knowledge {GUIDELINES} needs --guidelines FILE")
+    if not (text := without_links(read_text(path))):
+        raise InputError(f"{path}: the guidelines are empty")
+    log.info("Guidelines: %s", path)
+    return text
+
+
+def _ask(
+    sentences: Sequence[Words], prompter: ParsePrompter, system: str, settings: ParseSettings
+) -> list[Reading]:
+    from reinflect.llm.client import Client, Question
+
+    client = Client(system, settings, TEMPERATURE)
+    rules = [""] * len(sentences)
+    if prompter.needs_rules:
+        rules = client.answers(
+            [
+                asking_for_notes(prompter.rule_prompt(words), {"source": " ".join(words)})
+                for words in sentences
+            ]
+        )
+
+    def question(words: Words, rules: str) -> Question[Reading]:
+        text, reasons = " ".join(words), settings.chain_of_thought
+        # In an unfamiliar script each byte can be a token.
+        table = len(text.encode()) + TOKENS_A_LINE * len(words)
+        return Question(
+            prompter.parse_prompt(words, rules),
+            partial(read_parse, words=words),
+            most_tokens=max(table + SPARE_TOKENS, MOST_PROSE_TOKENS * reasons),
+            likely_tokens=estimate_tokens(text)
+            + TOKENS_A_LINE // 2 * len(words)
+            + LIKELY_PROSE_TOKENS * reasons,
+            about={"source": text},
+        )
+
+    return client.answers(list(map(question, sentences, rules)))
