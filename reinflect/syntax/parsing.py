@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from reinflect.errors import InputError
@@ -92,6 +92,7 @@ def _sentences(
 ) -> tuple[list[Sentence], list[Sentence], dict[str, list[Sentence]]]:
     """Those to learn from, those to parse, and the input's parts."""
 
+    @cache
     def read(path: PathLike) -> list[Sentence]:
         sentences = read_treebank(path)
         return projective_only(sentences, str(path)) if settings.projective else sentences
