@@ -17,6 +17,7 @@ from reinflect.evaluation.metrics import Scores, score
 from reinflect.evaluation.permuted import permute
 from reinflect.evaluation.reports import report
 from reinflect.evaluation.submission import submit
+from reinflect.llm.cost import DryRun
 from reinflect.systems.protocol import Settings
 from reinflect.systems.trained import TrainedSystem, train
 from reinflect.teaching.export import export_exercises
@@ -27,6 +28,7 @@ from reinflect.version import VERSION as __version__
 __all__ = [
     "SAMPLE",
     "Change",
+    "DryRun",
     "Evidence",
     "Example",
     "InputError",

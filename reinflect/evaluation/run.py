@@ -77,16 +77,17 @@ class Run:
 
     def write(self, **results: Any) -> list["Comparison"]:
         """Write the tables, the manifest with `results` in it, and the report."""
-        from reinflect.evaluation.comparison import compare
-        from reinflect.evaluation.reports.page import page
-
         for path in self._tables:
             refuse_to_overwrite(self.folder / path, self._inputs)
         for path, table in self._tables.items():
             table.write(self.folder / path)
         self._manifest.write(self.folder, self._answers, **results)
-        comparisons = compare(list(self._answers.values()), seed=self._settings.seed)
         (self.folder / REPORT).unlink(missing_ok=True)
-        if self.report:
-            write_atomically(self.report, page(comparisons, [self._manifest]))
+        if not self.report:
+            return []
+        from reinflect.evaluation.comparison import compare
+        from reinflect.evaluation.reports.page import page
+
+        comparisons = compare(list(self._answers.values()), seed=self._settings.seed)
+        write_atomically(self.report, page(comparisons, [self._manifest]))
         return comparisons
