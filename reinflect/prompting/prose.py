@@ -31,8 +31,11 @@ def marked_answer(reply: Reply) -> str | None:
     return answers[-1] if answers else None
 
 
-def asking_for_notes(prompt: str, about: Mapping[str, object]) -> "Question[str]":
+def asking_for_notes(
+    prompt: str, about: Mapping[str, object], most_tokens: int = MOST_PROSE_TOKENS
+) -> "Question[str]":
     """The first of two calls. Its reply is passed on unchecked, as in both papers."""
     from reinflect.llm.client import Question
 
-    return Question(prompt, whole_lines, MOST_PROSE_TOKENS, LIKELY_PROSE_TOKENS, {**about, "stage": "notes"})
+    likely_tokens = min(most_tokens, LIKELY_PROSE_TOKENS)
+    return Question(prompt, whole_lines, most_tokens, likely_tokens, {**about, "stage": "notes"})

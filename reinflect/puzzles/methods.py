@@ -32,11 +32,12 @@ _OWN_PUZZLES = (
     f"Then use them and the examples. {_STEPS}"
 )
 
-ZERO_SHOT, RATIONALE, ONE_STAGE, TWO_STAGES = "zero-shot", "rationale", "analogical-one-stage", "analogical"
+ZERO_SHOT, FEW_SHOT, RATIONALE = "zero-shot", "few-shot", "rationale"
+ONE_STAGE, TWO_STAGES = "analogical-one-stage", "analogical"
 
 METHODS = {
     ZERO_SHOT: "",
-    "few-shot": "The examples hold all that you need.",
+    FEW_SHOT: "The examples hold all that you need.",
     "chain-of-thought": f"The examples hold all that you need. {_STEPS}",
     RATIONALE: f"Explain your reasoning as in the Spanish puzzle. {_STEPS}",
     ONE_STAGE: _OWN_PUZZLES,

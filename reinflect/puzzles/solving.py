@@ -7,50 +7,27 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
 from pathlib import Path
-from typing import NamedTuple, Optional
+from typing import NamedTuple
 
 from reinflect.corpus.delimited import format_delimited
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, write_atomically
 from reinflect.llm.calls import calling_models, provisional
 from reinflect.llm.model import ModelOptions, Reply
-from reinflect.options import option
 from reinflect.prompting.prose import LIKELY_PROSE_TOKENS, MOST_PROSE_TOKENS, asking_for_notes, marked_answer
 from reinflect.prompting.strategies import ANALOGICAL_TEMPERATURE
 from reinflect.puzzles.grading import Answer, PuzzleScores, grade
-from reinflect.puzzles.methods import METHODS, ONE_STAGE, TWO_STAGES, generating_prompt, solving_prompt
+from reinflect.puzzles.methods import (
+    FEW_SHOT,
+    TWO_STAGES,
+    ZERO_SHOT,
+    generating_prompt,
+    solving_prompt,
+)
 from reinflect.puzzles.puzzle import Item, Puzzle, read_puzzle
-from reinflect.systems.protocol import SeededOptions, require_choice
+from reinflect.puzzles.settings import MOST_DIRECT_TOKENS, PuzzleSettings
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, kw_only=True)
-class PuzzleSettings(SeededOptions):
-    method: str = option(f"{', '.join(METHODS)} (default: few-shot)", "few-shot", metavar="M")
-    repeats: int = option("runs to average (default: 1; the paper has 3)", 1, metavar="N")
-    family: list[str] = option(
-        "the family of every puzzle's language, or of each (default: inferred)", [], nargs="+", metavar="NAME"
-    )
-    generator: Optional[str] = option(
-        "the model that writes the analogies (default: --system)", None, metavar="S"
-    )
-    generator_base_url: Optional[str] = option("its server (default: --base-url)", None, metavar="URL")
-    generator_api_key_env: Optional[str] = option("the variable that holds its key", None, metavar="NAME")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if isinstance(self.family, str):
-            raise InputError("family must be a list of names")
-        require_choice("--method", self.method, METHODS)
-        if self.repeats < 1:
-            raise InputError("--repeats must be at least 1")
-        if self.family and self.method not in (ONE_STAGE, TWO_STAGES):
-            raise InputError(f"--family needs --method {TWO_STAGES} or {ONE_STAGE}")
-        if self.method != TWO_STAGES and (
-            self.generator or self.generator_base_url or self.generator_api_key_env
-        ):
-            raise InputError(f"a generator needs --method {TWO_STAGES}")
 
 
 @dataclass(frozen=True)
@@ -124,18 +101,23 @@ def _solve(tasks: Sequence[_Task], system: str, settings: PuzzleSettings) -> lis
     from reinflect.llm.client import Client, Question
 
     solver = Client(system, settings, ANALOGICAL_TEMPERATURE)
+    direct = settings.method in (ZERO_SHOT, FEW_SHOT)
+    most_tokens = settings.max_tokens or (MOST_DIRECT_TOKENS if direct else MOST_PROSE_TOKENS)
     analogies = [""] * len(tasks)
     if settings.method == TWO_STAGES:
         generator = Client(*_generator(system, settings), ANALOGICAL_TEMPERATURE)
         analogies = generator.answers(
-            [asking_for_notes(generating_prompt(t.puzzle, t.item, t.family), t.about) for t in tasks]
+            [
+                asking_for_notes(generating_prompt(t.puzzle, t.item, t.family), t.about, most_tokens)
+                for t in tasks
+            ]
         )
     questions = [
         Question(
             solving_prompt(task.puzzle, task.item, settings.method, task.family, notes),
             partial(_read, puzzle=task.puzzle),
-            MOST_PROSE_TOKENS,
-            LIKELY_PROSE_TOKENS,
+            most_tokens,
+            min(most_tokens, LIKELY_PROSE_TOKENS),
             task.about,
         )
         for task, notes in zip(tasks, analogies, strict=True)

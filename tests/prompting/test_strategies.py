@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from reinflect import SAMPLE, read_table
+from tests.llm.batch_server import BatchServer
 from tests.loopback import Cut, serve
 
 STRATEGIES = pytest.mark.parametrize("strategy", ["analogical", "rules"])
@@ -83,3 +84,12 @@ def test_a_run_records_its_prompt_and_is_not_overwritten_by_another(cli, command
 def test_an_unknown_prompt_lists_the_known_ones(cli):
     result = cli("predict", *FILES, "--prompt", "magic")
     assert result.code == 2 and "csv, analogical, rules" in result.err
+
+
+def test_each_stage_is_a_batch_of_its_own(cli):
+    api = BatchServer(negating)
+    with serve(api) as server:
+        model = "--system", "openai/m", "--base-url", server.url
+        cli("predict", *FILES, *model, "--prompt", "analogical", "--batch")
+    assert len(api.batches) == 2 and len(api.live) + len(api.batched) == 4
+    assert read_table("out.tsv").column("Predicted Target") == ["Yo no bebo.", "Tú no vas."]

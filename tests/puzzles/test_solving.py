@@ -63,6 +63,11 @@ def test_another_model_writes_the_analogies_for_a_given_family(run):
     assert seen == {(True, "g", True), (False, "m", False)}
 
 
+def test_the_token_limit_holds_for_both_stages(run):
+    _, requests = run("--method", "analogical", "--max-tokens", 512)
+    assert [request.body["max_completion_tokens"] for request in requests] == [512] * 6
+
+
 def test_the_solvers_key_never_reaches_the_generators_server(run, monkeypatch):
     monkeypatch.setenv("MINE", "secret")
     with serve(solver) as other:

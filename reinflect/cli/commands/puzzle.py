@@ -10,7 +10,8 @@ from reinflect.cli.printing import print_records
 from reinflect.cli.shared_options import WithJson
 from reinflect.llm.calls import calling_models
 from reinflect.options import option
-from reinflect.puzzles.solving import PuzzleSettings, solve_puzzles
+from reinflect.puzzles.settings import PuzzleSettings
+from reinflect.puzzles.solving import solve_puzzles
 
 log = logging.getLogger(__name__)
 

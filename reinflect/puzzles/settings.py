@@ -1,0 +1,51 @@
+"""The options of a run on puzzles."""
+
+from dataclasses import dataclass
+from typing import Optional
+
+from reinflect.errors import InputError
+from reinflect.options import option
+from reinflect.prompting.prose import MOST_PROSE_TOKENS
+from reinflect.puzzles.methods import (
+    FEW_SHOT,
+    METHODS,
+    ONE_STAGE,
+    TWO_STAGES,
+)
+from reinflect.systems.protocol import SeededOptions, require_choice
+
+MOST_DIRECT_TOKENS = 1024
+"""For the methods that ask for no reasoning. Many models give some anyway."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PuzzleSettings(SeededOptions):
+    method: str = option(f"{', '.join(METHODS)} (default: {FEW_SHOT})", FEW_SHOT, metavar="M")
+    repeats: int = option("runs to average (default: 1; the paper has 3)", 1, metavar="N")
+    max_tokens: Optional[int] = option(
+        f"the longest reply (default: {MOST_PROSE_TOKENS}; {MOST_DIRECT_TOKENS} for zero-shot and few-shot)",
+        None,
+        metavar="N",
+    )
+    family: list[str] = option(
+        "the family of every puzzle's language, or of each (default: inferred)", [], nargs="+", metavar="NAME"
+    )
+    generator: Optional[str] = option(
+        "the model that writes the analogies (default: --system)", None, metavar="S"
+    )
+    generator_base_url: Optional[str] = option("its server (default: --base-url)", None, metavar="URL")
+    generator_api_key_env: Optional[str] = option("the variable that holds its key", None, metavar="NAME")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.family, str):
+            raise InputError("family must be a list of names")
+        require_choice("--method", self.method, METHODS)
+        if self.repeats < 1 or (self.max_tokens is not None and self.max_tokens < 1):
+            raise InputError("--repeats and --max-tokens must be at least 1")
+        if self.family and self.method not in (ONE_STAGE, TWO_STAGES):
+            raise InputError(f"--family needs --method {TWO_STAGES} or {ONE_STAGE}")
+        if self.method != TWO_STAGES and (
+            self.generator or self.generator_base_url or self.generator_api_key_env
+        ):
+            raise InputError(f"a generator needs --method {TWO_STAGES}")
