@@ -1,7 +1,13 @@
 """The six prompting methods of Ramji and Ramji, as templates."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from reinflect.prompting.prose import MARK_THE_ANSWER
-from reinflect.puzzles.puzzle import Item, Puzzle
+
+if TYPE_CHECKING:
+    from reinflect.puzzles.puzzle import Item, Puzzle
 
 _STEPS = "Reason one step at a time, and check each step against the examples."
 

@@ -93,16 +93,16 @@ def _sentences(
     """Those to learn from, those to parse, and the input's parts."""
 
     @cache
-    def read(path: PathLike) -> list[Sentence]:
+    def read(path: str) -> list[Sentence]:
         sentences = read_treebank(path)
-        return projective_only(sentences, str(path)) if settings.projective else sentences
+        return projective_only(sentences, path) if settings.projective else sentences
 
     if train and settings.split:
         raise InputError("give --train or --split, not both")
     if train:
-        training, gold, parts = read(train), read(input), {}
+        training, gold, parts = read(str(train)), read(str(input)), {}
     else:
-        parts = split(read(input), settings.seed)
+        parts = split(read(str(input)), settings.seed)
         training, gold = parts["train"], parts[settings.split or "test"]
         log.info("%s: split into %s.", input, ", ".join(f"{len(v)} {name}" for name, v in parts.items()))
     parsed = [sentence for sentence in training if sentence.arcs]

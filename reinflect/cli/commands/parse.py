@@ -12,10 +12,8 @@ from reinflect.errors import InputError
 from reinflect.files import refuse_to_overwrite
 from reinflect.llm.calls import calling_models
 from reinflect.options import option
-from reinflect.syntax.parsing import parse_treebank
 from reinflect.syntax.settings import ParseSettings
 from reinflect.syntax.splits import PARTS
-from reinflect.syntax.treebank import write_treebank
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +29,9 @@ class Options(ParseSettings, WithJson):
 
 
 def run(options: Options) -> None:
+    from reinflect.syntax.parsing import parse_treebank
+    from reinflect.syntax.treebank import write_treebank
+
     inputs = list(filter(None, (options.input, options.train, options.against, options.guidelines)))
     reply_log = checked_log(options.output, inputs, options)
     part_paths = _part_paths(options, inputs)

@@ -11,7 +11,6 @@ from reinflect.cli.shared_options import WithJson
 from reinflect.llm.calls import calling_models
 from reinflect.options import option
 from reinflect.puzzles.settings import PuzzleSettings
-from reinflect.puzzles.solving import solve_puzzles
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +27,8 @@ class Options(PuzzleSettings, WithJson):
 
 
 def run(options: Options) -> None:
+    from reinflect.puzzles.solving import solve_puzzles
+
     reply_log = options.output and checked_log(options.output, options.files, options)
     solutions = calling_models(
         lambda: solve_puzzles(options.files, options.system, options), options, log_to=reply_log
