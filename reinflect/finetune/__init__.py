@@ -1,0 +1,1 @@
+"""Fine-tuning on deranged alphabets, after Sung, Kamigaito and Watanabe."""

@@ -1,0 +1,147 @@
+"""The paper's experiment: train on each number of deranged copies, and score on the original puzzle."""
+
+import json
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from itertools import cycle
+from pathlib import Path
+from statistics import fmean
+
+from reinflect.errors import InputError
+from reinflect.files import PathLike, Paths, path_list, write_atomically
+from reinflect.finetune.copies import Copies, PuzzlePairs
+from reinflect.finetune.exam import Exam, bleu_2_signature
+from reinflect.finetune.folder import RunFolder
+from reinflect.finetune.losses import loss_curve, loss_record
+from reinflect.finetune.recipe import COPIES, Recipe, limit_copies
+from reinflect.puzzles.puzzle import read_puzzle
+
+SCORE_PLOT, LOSS_PLOT = "bleu-2.svg", "loss.svg"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One training, and what the model then answered."""
+
+    run: str
+    losses: list[float]
+    questions: list[str]
+    given_pairs: list[str]
+
+
+@dataclass(frozen=True)
+class Size:
+    """The mean of the repeats at one number of copies."""
+
+    copies: int
+    bleu_2: float
+    """On the puzzle's questions into English, which no copy holds."""
+    given_bleu_2: float
+    """On its given pairs in their own alphabet. Their copies were trained on, unless it was held out."""
+    losses: list[float]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    folder: Path
+    setting: str
+    sizes: list[Size]
+
+    @property
+    def plot(self) -> Path:
+        return self.folder / SCORE_PLOT
+
+    def records(self) -> list[dict[str, object]]:
+        return [
+            {
+                "setting": self.setting,
+                "copies": size.copies,
+                "bleu_2": size.bleu_2,
+                "given_bleu_2": size.given_bleu_2,
+                **loss_record(size.losses),
+            }
+            for size in self.sizes
+        ]
+
+
+def finetune_puzzle(
+    puzzle: PathLike,
+    *,
+    add: Paths = (),
+    hold_out: bool = False,
+    copies: int | Sequence[int] = COPIES,
+    repeats: int = 1,
+    recipe: Recipe | None = None,
+    out: PathLike | None = None,
+    overwrite: bool = False,
+) -> Sweep:
+    """Train on `puzzle` and those in `add`; with `hold_out`, only on those of `add` in other languages."""
+    recipe = recipe or Recipe()
+    counts = limit_copies([copies] if isinstance(copies, int) else copies)
+    if repeats < 1:
+        raise InputError("--repeats must be at least 1")
+    tested = read_puzzle(puzzle)
+    exam = Exam(tested, str(puzzle), recipe.shots)
+    taught = [
+        other
+        for other in dict.fromkeys([tested, *map(read_puzzle, path_list(add))])
+        if not (hold_out and other.language.casefold() == tested.language.casefold())
+    ]
+    if not taught:
+        raise InputError(
+            f"with {tested.language} held out, nothing is left; --add puzzles in other languages"
+        )
+    originals = [PuzzlePairs(other, recipe.shots) for other in taught]
+    options = {"puzzle": Path(puzzle).name, "hold_out": hold_out, "copies": counts, "repeats": repeats}
+    run = RunFolder(options, recipe, [puzzle, *path_list(add)], out, overwrite)
+
+    def trial(count: int, repeat: int) -> Trial:
+        path = run.path / f"copies-{count}.repeat-{repeat}.json"
+        with suppress(OSError, ValueError, TypeError):
+            if (done := Trial(**json.loads(path.read_bytes()))).run == run.key:
+                log.info("Copies: %d, repeat %d of %d, finished earlier", count, repeat + 1, repeats)
+                return done
+        log.info("Copies: %d, repeat %d of %d", count, repeat + 1, repeats)
+        seeded = replace(recipe, seed=recipe.seed + repeat)
+        training = run.train(Copies(originals, count, seeded.seed), seeded, path.stem)
+        done = Trial(run.key, training.losses, *exam.answers(training.model, seeded.seed))
+        write_atomically(path, json.dumps(asdict(done), indent=2, ensure_ascii=False) + "\n")
+        run.drop_checkpoint()
+        return done
+
+    sizes = [_mean(count, [trial(count, repeat) for repeat in range(repeats)], exam) for count in counts]
+    setting = f"{tested.language} held out" if hold_out else " + ".join(other.language for other in taught)
+    sweep = Sweep(run.path, setting, sizes)
+    _plot(sweep)
+    run.record(scores=sweep.records(), signatures={"bleu_2": bleu_2_signature()})
+    return sweep
+
+
+def _mean(copies: int, trials: Sequence[Trial], exam: Exam) -> Size:
+    on_questions, on_given = zip(
+        *(exam.marks(done.questions, done.given_pairs) for done in trials), strict=True
+    )
+    losses = list(map(fmean, zip(*(done.losses for done in trials), strict=True)))
+    return Size(copies, fmean(on_questions), fmean(on_given), losses)
+
+
+def _plot(sweep: Sweep) -> None:
+    from reinflect.evaluation.reports.plots import COLOURS, Point, Series, line_plot
+
+    def line(label: str, values: Sequence[tuple[int, float]], colour: str) -> Series:
+        return Series(label, [Point(x, y, note=f"{x}: {y:.2f}") for x, y in values], colour)
+
+    scores = [
+        line("Questions", [(size.copies, size.bleu_2) for size in sweep.sizes], COLOURS[0]),
+        line("Given pairs", [(size.copies, size.given_bleu_2) for size in sweep.sizes], COLOURS[1]),
+    ]
+    losses = [
+        line(f"Copies: {size.copies}", loss_curve(size.losses), colour)
+        for size, colour in zip(sweep.sizes, cycle(COLOURS))
+    ]
+    write_atomically(sweep.plot, line_plot(scores, "Deranged copies", "BLEU-2", sweep.setting, log_x=True))
+    write_atomically(sweep.folder / LOSS_PLOT, line_plot(losses, "Step", "Training loss", sweep.setting))

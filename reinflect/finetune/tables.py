@@ -1,0 +1,73 @@
+"""Fine-tune on training tables. The result is a system."""
+
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from reinflect.corpus.table import read_examples
+from reinflect.corpus.training import TrainingSet
+from reinflect.errors import InputError
+from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite
+from reinflect.finetune.copies import Copies, TableRows
+from reinflect.finetune.folder import RunFolder
+from reinflect.finetune.losses import loss_record
+from reinflect.finetune.recipe import COPIES, Recipe, limit_copies
+from reinflect.systems.finetuned import CARD, PREFIX, WEIGHTS, Card, fingerprint
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Tuned:
+    folder: Path
+    rows: int
+    copies: int
+    losses: list[float]
+    """One a step."""
+
+    @property
+    def system(self) -> str:
+        """The name that `--system`, `train`, `submit` and `ablate` take."""
+        return f"{PREFIX}{self.folder}"
+
+    def record(self) -> dict[str, object]:
+        return {"system": self.system, "rows": self.rows, "copies": self.copies, **loss_record(self.losses)}
+
+
+def finetune(
+    train: Paths | Mapping[str, Paths],
+    *,
+    copies: int = COPIES,
+    recipe: Recipe | None = None,
+    out: PathLike | None = None,
+    overwrite: bool = False,
+) -> Tuned:
+    """`train` is one language's tables, or each language's by its name: then one model learns them all."""
+    recipe = recipe or Recipe()
+    limit_copies([copies])
+    named = train if isinstance(train, Mapping) else {", ".join(map(str, path_list(train))): train}
+    files = {name: path_list(paths) for name, paths in named.items()}
+    if not files:
+        raise InputError("name at least one language to train on")
+    tables = [
+        TableRows(name, TrainingSet(read_examples(paths)), recipe.shots) for name, paths in files.items()
+    ]
+    options = {"copies": copies, "files_by_language": list(map(len, files.values()))}
+    run = RunFolder(options, recipe, [path for paths in files.values() for path in paths], out, overwrite)
+    refuse_to_overwrite(run.path / WEIGHTS, [Path(recipe.model).expanduser()])
+    rows = sum(map(len, tables))
+
+    with suppress(InputError):
+        if (card := Card.read(run.path)).run == run.key:
+            log.info("%s holds this run, finished", run.path)
+            run.record()
+            return Tuned(run.path, rows, copies, card.losses)
+    training = run.train(Copies(tables, copies, recipe.seed), recipe)
+    (run.path / CARD).unlink(missing_ok=True)
+    training.model.save(run.path / WEIGHTS)
+    learnt = sorted({fingerprint(row.query) for table in tables for row in table.rows})
+    Card(run.key, recipe.shots, learnt, training.losses).write(run.path)
+    run.drop_checkpoint()
+    return Tuned(run.path, rows, copies, training.losses)
