@@ -17,7 +17,14 @@ from reinflect.evaluation.metrics import Scores, score
 from reinflect.evaluation.permuted import permute
 from reinflect.evaluation.reports import report
 from reinflect.evaluation.submission import submit
+from reinflect.finetune.recipe import Recipe
+from reinflect.finetune.sweep import finetune_puzzle
+from reinflect.finetune.tables import finetune_table
 from reinflect.llm.cost import DryRun
+from reinflect.puzzles.settings import PuzzleSettings
+from reinflect.puzzles.solving import solve_puzzles
+from reinflect.syntax.parsing import parse_treebank
+from reinflect.syntax.settings import ParseSettings
 from reinflect.systems.protocol import Settings
 from reinflect.systems.trained import TrainedSystem, train
 from reinflect.teaching.export import export_exercises
@@ -32,8 +39,11 @@ __all__ = [
     "Evidence",
     "Example",
     "InputError",
+    "ParseSettings",
     "Prediction",
+    "PuzzleSettings",
     "Query",
+    "Recipe",
     "RunError",
     "Scores",
     "Settings",
@@ -46,12 +56,16 @@ __all__ = [
     "evaluate",
     "export_exercises",
     "fetch",
+    "finetune_puzzle",
+    "finetune_table",
     "make_queries",
+    "parse_treebank",
     "permute",
     "read_examples",
     "read_table",
     "report",
     "score",
+    "solve_puzzles",
     "submit",
     "train",
 ]

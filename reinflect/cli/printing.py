@@ -3,7 +3,15 @@
 import json
 from collections.abc import Mapping, Sequence
 
-HEADINGS = {"bleu": "BLEU", "chrf": "chrF", "normalized_accuracy": "Normalized", "uas": "UAS", "las": "LAS"}
+HEADINGS = {
+    "bleu": "BLEU",
+    "chrf": "chrF",
+    "normalized_accuracy": "Normalized",
+    "bleu_2": "BLEU-2",
+    "given_bleu_2": "Given pairs",
+    "uas": "UAS",
+    "las": "LAS",
+}
 
 
 def print_json(document: object) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reinflect.corpus.paradigms import folds
 from reinflect.corpus.training import TrainingSet
 from reinflect.evaluation.oddities import Numbered, Oddity
-from reinflect.learner.model import Learner
+from reinflect.systems.offline import learner
 
 FOLDS = 4
 FEWEST_ROWS = 20
@@ -26,7 +26,7 @@ def suspects(rows: Numbered, seed: int) -> Iterator[Oddity]:
         rest = [row for row, its_fold in zip(examples, fold_of, strict=True) if its_fold != fold]
         held = [place for place, its_fold in enumerate(fold_of) if its_fold == fold]
         if len(rest) >= FEWEST_ROWS:
-            predictions = Learner(rest, seed).predict_all([examples[place].query for place in held])
+            predictions = learner(rest, seed).predict_all([examples[place].query for place in held])
             for place, prediction in zip(held, predictions, strict=True):
                 confidence, row = prediction.confidence or 0, examples[place]
                 # To copy the source is to have no opinion.

@@ -36,7 +36,7 @@ class Tuned:
         return {"system": self.system, "rows": self.rows, "copies": self.copies, **loss_record(self.losses)}
 
 
-def finetune(
+def finetune_table(
     train: Paths | Mapping[str, Paths],
     *,
     copies: int = COPIES,

@@ -1,45 +1,85 @@
-"""Propose answers from the training pairs, then rank them by the support that they have."""
+"""The learner as a system: from examples and queries to predictions."""
 
-from collections import Counter
-from collections.abc import Sequence
+import random
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 
-from rapidfuzz import fuzz
-
-from reinflect.corpus.example import Change, Example, Query
+from reinflect.corpus.example import Example, Query
+from reinflect.corpus.paradigms import paradigms
 from reinflect.corpus.prediction import Prediction
-from reinflect.learner.word_edits import replay
+from reinflect.learner.evidence import Witnesses
+from reinflect.learner.grammar import Grammar, Pool
+from reinflect.learner.orthography import Orthography
+from reinflect.learner.pairs import Pair, TagOrder
+from reinflect.learner.ranking import default_weights, probabilities
 from reinflect.progress import track
 
-NEIGHBOURS = 25
+MOST_EXAMPLES = 8000
+"""Beyond so many rows, the grammar is learnt from a sample."""
+QUERIES_AT_ONCE = 128
+ALTERNATIVES = 4
+UNSEEN_TAG = 0.02
+"""What is left of the confidence when training has no evidence for a feature change."""
+
+Ranking = list[tuple[str, float]]
+"""Answers with their chances of being right, best first."""
 
 
 class Learner:
     def __init__(self, examples: Sequence[Example], seed: int = 0) -> None:
-        self._examples = examples
+        self._answers: dict[Query, list[str]] = defaultdict(list)
+        for row in examples:
+            self._answers[row.query].append(row.target)
+        if len(examples) > MOST_EXAMPLES:
+            examples = random.Random(seed).sample(examples, MOST_EXAMPLES)
+        self.orthography = Orthography(text for row in examples for text in (row.source, row.target))
+        self._tags, read = TagOrder([row.change for row in examples]), self.orthography.read
+        pairs = [
+            Pair(read(row.source), self._tags.read(row.change), read(row.target), paradigm)
+            for row, paradigm in zip(examples, paradigms(examples), strict=True)
+        ]
+        self._grammar = Grammar(pairs, seed)
+        self._witnesses = Witnesses(examples, self._grammar.precedents, self.orthography)
 
     def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
-        return [self.predict(query) for query in track(queries, "Predicting", len(queries))]
+        rankings = track(self.rank_all(queries), "Predicting", len(queries))
+        return [self.prediction(query, ranking) for ranking, query in zip(rankings, queries, strict=True)]
 
-    def predict(self, query: Query, offered: Sequence[str] = ()) -> Prediction:
-        """The best answer among the learner's own and those `offered` by other systems."""
-        support = self._propose(query)
-        for text in offered:
-            support[text] += 1
-        total = sum(support.values())
-        (text, best), *others = support.most_common(5)
-        return Prediction(text, best / total, tuple((other, share / total) for other, share in others))
+    def rank_all(self, queries: Sequence[Query], offered: Sequence[Sequence[str]] = ()) -> Iterator[Ranking]:
+        """For each query, the learner's own candidates and any that other systems have `offered` for it."""
+        offered = offered or [()] * len(queries)
+        for start in range(0, len(queries), QUERIES_AT_ONCE):
+            some, theirs = queries[start : start + QUERIES_AT_ONCE], offered[start : start + QUERIES_AT_ONCE]
+            yield from map(self.ranking, some, self.pools(some, theirs), theirs)
 
-    def _propose(self, query: Query, chain: bool = True) -> Counter[str]:
-        def closeness(row: Example) -> float:
-            shared = len(row.change.features & query.change.features)
-            overlap = shared / len(row.change.features | query.change.features)
-            return float(overlap**6 * (fuzz.ratio(row.source, query.source) / 100) ** 3)
+    def pools(
+        self, queries: Sequence[Query], offered: Sequence[Sequence[str]], without: Collection[str] = ()
+    ) -> list[Pool]:
+        read = self.orthography.read
+        pairs = [Pair(read(query.source), self._tags.read(query.change)) for query in queries]
+        return self._grammar.pools(
+            pairs, [list(filter(None, map(read, texts))) for texts in offered], without
+        )
 
-        support: Counter[str] = Counter({query.source: 1e-9})
-        for row in sorted(self._examples, key=closeness, reverse=True)[:NEIGHBOURS]:
-            for text in filter(None, replay(row, query.source)):
-                missing = Change(tuple(tag for tag in query.change if tag not in row.change.features))
-                if chain and missing and len(missing) < len(query.change):
-                    text = self._propose(Query(text, missing), chain=False).most_common(1)[0][0]
-                support[text] += closeness(row)  # type: ignore[assignment]
-        return support
+    def ranking(self, query: Query, pool: Pool, offered: Sequence[str] = ()) -> Ranking:
+        """A training row that answers the query wins, and of several, the last: it may be a correction."""
+        chances = probabilities(pool, default_weights())
+        if any(feature not in self._tags.rank for feature in query.change):
+            chances *= UNSEEN_TAG
+        found: dict[str, float] = defaultdict(float)
+        for words, chance in zip(pool.candidates, chances.tolist(), strict=True):
+            found[self.orthography.write(words, query.source) or query.source] += chance
+        found |= {text: 0.0 for text in offered if text not in found}
+        ranked = sorted(found.items(), key=lambda answer: -answer[1])
+        if given := self._answers.get(query):
+            shares = {text: given.count(text) / len(given) for text in reversed(given)}
+            return [*shares.items(), *((text, 0.0) for text, _ in ranked if text not in shares)]
+        return ranked
+
+    def prediction(self, query: Query, ranking: Ranking) -> Prediction:
+        """The first of a ranking, with the next few and the evidence."""
+        (text, confidence), *others = ranking
+        links = self._grammar.aligner.align(self.orthography.read(query.source), self.orthography.read(text))
+        return Prediction(
+            text, confidence, tuple(others[:ALTERNATIVES]), self._witnesses.evidence(query.change, links)
+        )

@@ -1,9 +1,22 @@
 """The default system: the offline learner."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from reinflect.corpus.example import Example
 from reinflect.corpus.training import TrainingSet
-from reinflect.learner.model import Learner
 from reinflect.systems.protocol import Settings
 
+if TYPE_CHECKING:
+    from reinflect.learner.model import Learner
 
-def build(name: str, training: TrainingSet, settings: Settings) -> Learner:
-    return Learner(training.examples, settings.seed)
+
+def learner(examples: Sequence[Example], seed: int) -> "Learner":
+    """Train one. Its libraries are loaded only now."""
+    from reinflect.learner.model import Learner
+
+    return Learner(examples, seed)
+
+
+def build(name: str, training: TrainingSet, settings: Settings) -> "Learner":
+    return learner(training.examples, settings.seed)

@@ -24,7 +24,7 @@ from reinflect.corpus.training import TrainingSet
 from reinflect.corpus.workbook import Sheet, format_workbook
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite, write_atomically
-from reinflect.learner.model import Learner
+from reinflect.systems.offline import learner
 from reinflect.teaching.choice import choose
 from reinflect.teaching.wording import wording
 
@@ -59,7 +59,7 @@ def ask(
     settled = {row.query for row in training.examples} | set(map(training.adapt, _declined(paths)))
     first_places = {query: place for place, query in reversed(list(enumerate(adapted)))}
     open_queries = [query for query in dict.fromkeys(adapted) if query not in settled]
-    predictions = Learner(training.examples, seed).predict_all(open_queries) if open_queries else []
+    predictions = learner(training.examples, seed).predict_all(open_queries) if open_queries else []
     chosen = dict(_chosen(open_queries, predictions, training.examples, per_source))
 
     rows = table.with_columns({ID: table.ids()}).take([first_places[query] for query in chosen])

@@ -18,7 +18,7 @@ from reinflect.corpus.folders import find_languages
 from reinflect.errors import InputError
 from reinflect.finetune.recipe import COPIES, MOST_COPIES, Recipe
 from reinflect.finetune.sweep import finetune_puzzle
-from reinflect.finetune.tables import finetune
+from reinflect.finetune.tables import finetune_table
 from reinflect.options import option
 
 log = logging.getLogger(__name__)
@@ -74,7 +74,7 @@ def _sweep(puzzle: Path, options: Options) -> None:
 
 def _make_system(options: Options) -> None:
     languages = [] if options.train else find_languages(options.data_folder(), options.languages)
-    tuned = finetune(
+    tuned = finetune_table(
         options.train or {language.name: language.train for language in languages},
         copies=options.copies[0],
         recipe=options,

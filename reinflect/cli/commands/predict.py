@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from reinflect.cli.outputs import checked_log
 from reinflect.cli.shared_options import WithInput, WithSystem, WithTrain
+from reinflect.corpus.cells import format_of
 from reinflect.corpus.table import read_table
-from reinflect.errors import InputError
-from reinflect.files import refuse_to_overwrite
 from reinflect.llm.calls import calling_models
-from reinflect.llm.reply_log import log_beside
 from reinflect.options import option
 from reinflect.systems.protocol import Settings
 from reinflect.systems.trained import train
@@ -20,10 +19,8 @@ class Options(Settings, WithSystem, WithInput, WithTrain):
 
 
 def run(options: Options) -> None:
-    refuse_to_overwrite(options.output, [*options.train, options.input])
-    reply_log = log_beside(options.output)
-    if options.cache and options.cache.resolve() in (options.output.resolve(), reply_log.resolve()):
-        raise InputError(f"{options.cache}: the cache is also an output; choose another path")
+    format_of(options.output)
+    reply_log = checked_log(options.output, [*options.train, options.input], options)
     table = read_table(options.input)
     table.queries()  # Bad input is refused before the wait for training.
     system = train(options.train, options.system, options)

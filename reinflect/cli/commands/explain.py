@@ -1,0 +1,57 @@
+"""Show one prediction of the learner, its alternatives and its evidence."""
+
+from dataclasses import dataclass
+
+from reinflect.cli.printing import print_json
+from reinflect.cli.shared_options import WithJson, WithTrain
+from reinflect.corpus.prediction import Prediction
+from reinflect.options import option
+from reinflect.systems.protocol import Settings
+from reinflect.systems.trained import train
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(WithJson, WithTrain):
+    source: str = option("the sentence to change", metavar="TEXT")
+    change: str = option("the feature changes, such as 'TYPE:NEG, PERSON:1_PL'", metavar="TAGS")
+    seed: int = option("every random choice follows it (default: 0)", 0, metavar="N")
+
+
+def run(options: Options) -> None:
+    system = train(options.train, settings=Settings(seed=options.seed))
+    prediction = system.predict(options.source, options.change)
+    print_json(_record(prediction)) if options.json else _print(prediction)
+
+
+def _record(prediction: Prediction) -> dict[str, object]:
+    return {
+        "text": prediction.text,
+        "confidence": prediction.confidence,
+        "alternatives": [{"text": text, "confidence": chance} for text, chance in prediction.alternatives],
+        "evidence": [
+            {
+                "feature": evidence.feature,
+                "alterations": evidence.alterations,
+                "examples": [{**vars(row), "change": str(row.change)} for row in evidence.examples],
+            }
+            for evidence in prediction.evidence
+        ],
+    }
+
+
+def _print(prediction: Prediction) -> None:
+    print(f"{prediction.text}\nConfidence: {prediction.confidence:.2f}")
+    for evidence in prediction.evidence:
+        altered = (
+            f"{old} → {new}" if old and new else f"adds {new}" if new else f"drops {old}"
+            for old, new in evidence.alterations
+        )
+        print(f"\n{evidence.feature}: {', '.join(altered) or 'nothing was altered for this'}")
+        for row in evidence.examples:
+            print(f"  {row.id}  {row.source} → {row.target}  ({row.change})")
+        if not evidence.examples:
+            print("  No training row supports this.")
+    if prediction.alternatives:
+        print("\nAlternatives:")
+    for text, chance in prediction.alternatives:
+        print(f"  {chance:.2f}  {text}")

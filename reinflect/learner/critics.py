@@ -1,0 +1,110 @@
+"""Judge any candidate, whoever proposed it."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reinflect.learner.alignment import Aligner, alterations
+from reinflect.learner.analysis import Analyser
+from reinflect.learner.lexicon import COMMON, Lexicon
+from reinflect.learner.ngrams import Ngrams
+from reinflect.learner.pairs import Pair, Words
+from reinflect.learner.precedents import Precedents, added, removed
+
+Verdicts = dict[str, ArrayLike]
+"""By critic, a number for each candidate."""
+
+
+class Critics:
+    def __init__(
+        self,
+        pairs: Sequence[Pair],
+        lexicon: Lexicon,
+        aligner: Aligner,
+        analyser: Analyser,
+        precedents: Precedents,
+    ) -> None:
+        self._lexicon, self._aligner, self._analyser, self._precedents = (
+            lexicon,
+            aligner,
+            analyser,
+            precedents,
+        )
+        self._spelling = lru_cache(maxsize=1 << 16)(Ngrams(lexicon.spread, 4).log_probability)
+        outlines = {(p.paradigm, self._outline(words, True)) for p in pairs for words in (p.source, p.target)}
+        self._syntax = Ngrams((outline for _, outline in outlines), 3)
+
+    def judge(self, query: Pair, candidates: Sequence[Words]) -> Verdicts:
+        source = self._form(query.source, query.source)
+        rows = [
+            {name: value - source[name] for name, value in self._form(words, query.source).items()}
+            | self._edits(query, words)
+            for words in candidates
+        ]
+        return {name: [row[name] for row in rows] for name in rows[0]} | self._meaning(query, candidates)
+
+    def _meaning(self, query: Pair, candidates: Sequence[Words]) -> Verdicts:
+        """Analyse each candidate again. Does every requested value show, and has nothing else moved?"""
+        analyser = self._analyser
+        if not analyser.tags:
+            return {}
+        own, values = np.split(analyser.values([query.source, *candidates]), [1])
+        wanted = [analyser.column[tag] for tag in query.change if tag in analyser.column]
+        unchanged = analyser.presence([query.source])
+        unchanged[:, analyser.category[wanted]] = 0
+        agreement = analyser.by_category(np.sqrt(values * own)) ** 2
+        return {
+            "change shows": np.log(values[:, wanted] + 0.01).sum(axis=1),
+            "rest stays": (np.log(agreement + 0.01) * unchanged).sum(axis=1),
+        }
+
+    def _form(self, words: Words, source: Words) -> dict[str, float]:
+        """Does it look like a sentence of the language? Rewriters favour short ones, so length counts too."""
+        return {
+            "syntax": self._syntax.log_probability(self._outline(words, False)),
+            "spelling": sum(map(self._spelling, words)),
+            "words": len(words),
+            "letters": sum(map(len, words)),
+            "repeated words": len(words) - len(set(words)),
+            "new words": sum(word not in self._lexicon.spread and word not in source for word in words),
+        }
+
+    def _edits(self, query: Pair, words: Words) -> dict[str, float]:
+        """Has training seen these alterations, and for these tags?"""
+        links = self._aligner.align(query.source, words)
+        found, known, share = alterations(links), self._precedents.rows, self._precedents.share
+        pieces = [*found, *map(added, found)]
+        return {
+            "copy": words == query.source,
+            "alterations": len(found),
+            "precedents": math.log1p(self._precedents.paradigms(found, query.change)),
+            "tags realised": sum(
+                math.log(max((share(t, p) for p in pieces), default=0) + 0.05) for t in query.change
+            ),
+            "alterations asked for": sum(
+                math.log(max(share(t, p) for t in query.change) + 0.05) for p in found if p in known
+            ),
+            "unseen alterations": sum(piece not in known for piece in found),
+            "unseen additions": sum(piece not in known for piece in filter(None, map(added, found))),
+            "unseen removals": sum(piece not in known for piece in filter(None, map(removed, found))),
+            "stem lost": sum(
+                len(old) - len(stem)
+                for old, _, stem in links
+                if self._lexicon.familiarity(old, False) != COMMON
+            ),
+        }
+
+    def _outline(self, words: Words, in_training: bool) -> Words:
+        """Common words, and only the edges of the others: `yo no ca- -ba`."""
+        return tuple(
+            part
+            for word in words
+            for part in (
+                [word]
+                if self._lexicon.familiarity(word, in_training) == COMMON
+                else [word[:2] + "-", "-" + word[-2:]]
+            )
+        )

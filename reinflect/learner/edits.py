@@ -1,0 +1,92 @@
+"""Rewriting a sentence as a series of small decisions.
+
+`yo canto` becomes `ella cantaba` by: drop `yo`; start a word with `e`, and spell `lla`; inflect `canto`,
+which is to cut one letter from its end and none from its start, and to spell `aba` after it and nothing
+before it; stop. Affixes are spelt from the stem outwards, so a prefix is just a suffix read backwards.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from reinflect.learner.alignment import Link, affixes
+from reinflect.learner.pairs import Words
+
+STAGES = WORD, CUT, AFFIX, NEW_WORD = range(4)
+KEEP, DROP, INFLECT, NEW = range(4)
+PREFIX, SUFFIX = range(2)
+END = ""
+LONGEST_CUT = 14
+
+Choice = int | str | tuple[str]
+"""At a word: what to do with it, a new word's first letter, or its stem. Later: a length, or a letter."""
+
+
+class State(NamedTuple):
+    stage: int = WORD
+    place: int = 0
+    """The source word that is next."""
+    done: Words = ()
+    last: int = -1
+    """What the last choice about a whole word was."""
+    made: Words = ()
+    """The words and affixes added so far."""
+    inflected: int = 0
+    run: int = 0
+    """New words since the last source word."""
+    side: int = SUFFIX
+    stem: str = ""
+    cuts: Words = ("", "")
+    """By side, each from the stem outwards."""
+    suffix: str = ""
+    added: str = ""
+
+
+def advance(state: State, choice: Choice, source: Words) -> State:
+    stage, place, done, last, made, inflected, run, side, stem, cuts, suffix, added = state
+    if stage == WORD:
+        if choice == KEEP:
+            return State(WORD, place + 1, done + source[place : place + 1], KEEP, made, inflected)
+        if choice == DROP:
+            return State(WORD, place + 1, done, DROP, made, inflected)
+        if isinstance(choice, tuple):
+            return State(AFFIX, place, done, last, made, inflected, run + 1, stem=choice[0])
+        if isinstance(choice, str):
+            return State(NEW_WORD, place, done, last, made, inflected, run + 1, added=choice)
+        return State(CUT, place, done, INFLECT, made, inflected, stem=source[place])
+    if isinstance(choice, int):
+        if side == SUFFIX:
+            end = len(stem) - choice
+            return State(CUT, *state[1:7], PREFIX, stem[:end], ("", stem[end:]))
+        return State(AFFIX, *state[1:7], SUFFIX, stem[choice:], (stem[:choice][::-1], cuts[SUFFIX]))
+    if choice != END:
+        return State(*state[:11], f"{added}{choice}")
+    if stage == AFFIX and side == SUFFIX:
+        return State(AFFIX, *state[1:7], PREFIX, stem, cuts, added)
+    word = added if stage == NEW_WORD else added[::-1] + stem + suffix
+    if run:
+        return State(WORD, place, (*done, word), NEW, (*made, word), inflected, run)
+    return State(WORD, place + 1, (*done, word), INFLECT, (*made, f"{added} {suffix}"), inflected + 1)
+
+
+def script(links: Sequence[Link], families: Mapping[str, str]) -> Iterator[Choice]:
+    """The choices that make an alignment. A new word that has a family is built on its stem."""
+
+    def spelt(word: str, stem: str) -> Iterator[str]:
+        prefix, suffix = affixes(word, stem)
+        yield from (*suffix, END, *prefix[::-1], END)
+
+    for old, new, stem in links:
+        if old == new:
+            yield KEEP
+        elif stem and max(cut := [len(affix) for affix in affixes(old, stem)]) <= LONGEST_CUT:
+            yield from (INFLECT, cut[SUFFIX], cut[PREFIX])
+            yield from spelt(new, stem)
+        else:
+            if old:
+                yield DROP
+            if family := families.get(new):
+                yield (family,)
+                yield from spelt(new, family)
+            elif new:
+                yield from (*new, END)
+    yield KEEP

@@ -1,0 +1,73 @@
+"""What is true of a whole query, and is crossed with the contexts of each decision."""
+
+from collections.abc import Hashable
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from reinflect.learner.analysis import Features
+from reinflect.learner.numbering import Floats, Ints, Numbering
+from reinflect.learner.pairs import UNNAMED, Tags, value_parts
+
+TIERS = PLAIN, WITH_CHANGE, WITH_FEATURES, WITH_ALL, WITH_LETTERS = range(5)
+"""How many facts a context is crossed with."""
+
+# Facts that are less direct than a requested tag start weaker.
+PART, FORMER, COMBINATION, NEIGHBOUR = 0.5, 0.5, 0.5, 0.7
+
+_Strengths = dict[tuple[Hashable, Hashable], float]
+"""By family and fact. A family's facts exclude each other, as the values of a category do."""
+
+
+class Bundle(NamedTuple):
+    numbers: Ints
+    strengths: Floats
+
+
+class Facts:
+    """Numbers the facts. Number 0 is true of everything, so that a context also counts by itself."""
+
+    def __init__(self, trust: float) -> None:
+        self._trust = trust
+        """How much the source's inferred features count, beside the requested ones."""
+        self._numbers = Numbering({(None, None): 0})
+        self.learning = True
+
+    def families(self) -> Ints:
+        numbers = Numbering()
+        return np.array([numbers[fact[0]] for fact in self._numbers if isinstance(fact, tuple)])
+
+    def of_query(self, change: Tags, own: Features, common_words: list[str]) -> list[Bundle]:
+        """A bundle for each tier but the last."""
+        changed = {category for category, _ in change}
+        asked: _Strengths = {("change", frozenset(change)): 1.0}
+        for category, value in change:
+            asked[("set", category or value), value] = 1.0
+            if category:
+                asked[("changed", category), None] = 1.0
+            for part in value_parts(value):
+                asked["any category", value] = asked[("set part", category), part] = PART
+        asked |= {(("was", c), value): FORMER * chance for (c, value), chance in own if c in changed}
+        target = [(tag, 1.0) for tag in change] + [
+            (tag, self._trust * chance) for tag, chance in own if tag[0] not in changed and tag[1] != UNNAMED
+        ]
+        features = dict(asked)
+        for (category, value), chance in target:
+            features[("is", category or value), value] = chance
+            for part in value_parts(value):
+                fact = ("is part", category), part
+                features[fact] = min(PART, features.get(fact, 0) + PART * chance)
+        everything = features | {("word", word): NEIGHBOUR for word in common_words}
+        for two in combinations([tag for tag, chance in target if chance > 0.6], 2):
+            everything[frozenset(category or value for category, value in two), frozenset(two)] = COMBINATION
+        return [self._bundle(facts) for facts in ({}, asked, features, everything)]
+
+    def of_word(self, word: str) -> Bundle:
+        """Its letters, on which vowel and nasal harmony depend."""
+        return self._bundle({("letter", letter): NEIGHBOUR for letter in word})
+
+    def _bundle(self, facts: _Strengths) -> Bundle:
+        found = sorted((self._numbers[f], s) for f, s in facts.items() if self.learning or f in self._numbers)
+        numbers, strengths = zip((0, 1.0), *found, strict=True)
+        return Bundle(np.array(numbers), np.array(strengths, np.float32))

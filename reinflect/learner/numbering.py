@@ -1,0 +1,28 @@
+"""Turn cues into the numbers and sparse matrices that the learner's models work on."""
+
+from collections.abc import Hashable
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+class Numbering(dict[Hashable, int]):
+    """Numbers things by first appearance, so that nothing depends on their spelling or on hashing."""
+
+    def __missing__(self, key: Hashable) -> int:
+        self[key] = number = len(self)
+        return number
+
+
+def spread(matrix: sparse.csr_array, paradigms: Ints) -> Floats:
+    """For each column, the number of paradigms whose rows have it."""
+    rows = np.arange(len(paradigms))
+    members = sparse.csr_array(
+        (np.ones(len(rows), np.float32), (paradigms, rows)), (paradigms.max(initial=0) + 1, len(rows))
+    )
+    return np.bincount((members @ matrix).indices, minlength=matrix.shape[1]).astype(np.float32)

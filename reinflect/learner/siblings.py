@@ -1,0 +1,74 @@
+"""Use the known forms of the query's own sentence, so that an irregular stem carries over."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from reinflect.learner.alignment import Aligner
+from reinflect.learner.analysis import Analyser
+from reinflect.learner.critics import Verdicts
+from reinflect.learner.derivation import change_between, is_reversible
+from reinflect.learner.pairs import Pair, Words, overlap
+from reinflect.learner.rewriting import Rewriter
+
+MOST_SIBLINGS = 2
+
+
+class Siblings:
+    """Nothing in `ella tiene` reveals its past. From `ella tuvo`, though, `ellos tuvieron` is regular."""
+
+    def __init__(self, pairs: Sequence[Pair], analyser: Analyser, aligner: Aligner) -> None:
+        self._analyser, self._aligner = analyser, aligner
+        self._by_source: dict[Words, list[Pair]] = defaultdict(list)
+        for pair in pairs:
+            self._by_source[pair.source].append(pair)
+
+    def propose(self, queries: Sequence[Pair], editor: Rewriter) -> list[dict[Words, float]]:
+        """Edit the nearest known forms instead of the source. The nearer the form, the more it counts."""
+        starts = [
+            (place, 0.2 + 0.8 * closeness, Pair(sibling.target, change))
+            for place, query in enumerate(queries)
+            for closeness, sibling in self._nearest(query)
+            if is_reversible(sibling.change + query.change)
+            and (
+                change := change_between(sibling.change, query.change, self._analyser.features(query.source))
+            )
+        ]
+        proposals: list[dict[Words, float]] = [defaultdict(float) for _ in queries]
+        for (place, weight, _), found in zip(
+            starts, editor.propose([pair for _, _, pair in starts]), strict=True
+        ):
+            for words, chance in found.items():
+                proposals[place][words] += weight * chance
+        return proposals
+
+    def judge(self, query: Pair, candidates: Sequence[Words]) -> Verdicts:
+        """How much of what the known forms did to the source's words each candidate does too."""
+        if not (nearest := self._nearest(query)):
+            return {}
+        known = [(closeness, self._novelties(query.source, sibling.target)) for closeness, sibling in nearest]
+        shared = [
+            [(closeness, len(theirs & mine) / (len(theirs) + 1)) for closeness, theirs in known]
+            for mine in (self._novelties(query.source, words) for words in candidates)
+        ]
+        return {
+            "like a near sibling": [sum(closeness * share for closeness, share in each) for each in shared],
+            "like any sibling": [max(share for _, share in each) for each in shared],
+            "same as a sibling": [
+                any(words == sibling.target for _, sibling in nearest) for words in candidates
+            ],
+        }
+
+    def _nearest(self, query: Pair) -> list[tuple[float, Pair]]:
+        found = [(overlap(query.change, pair.change), pair) for pair in self._by_source.get(query.source, ())]
+        return sorted(found, key=lambda sibling: -sibling[0])[:MOST_SIBLINGS]
+
+    def _novelties(self, source: Words, target: Words) -> set[str]:
+        """The pairs of letters that inflecting brought into the source's words."""
+        changed = [f" {new} " for old, new, _ in self._aligner.align(source, target) if old and old != new]
+        had = f" {' '.join(source)} "
+        return {
+            run
+            for word in changed
+            for start in range(len(word) - 1)
+            if (run := word[start : start + 2]) not in had
+        }
