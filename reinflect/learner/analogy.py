@@ -14,6 +14,7 @@ from reinflect.learner.pairs import Pair, Tag, Words, overlap
 MOST_EXEMPLARS = 24
 LEAST_OVERLAP = 0.5
 SHARPNESS = 4
+MISFIT = 0.1
 
 
 class Analogy:
@@ -27,6 +28,7 @@ class Analogy:
         self._by_change: dict[frozenset[Tag], list[tuple[Pair, list[Link]]]] = defaultdict(list)
         for pair, links in zip(pairs, alignments, strict=True):
             self._by_change[frozenset(pair.change)].append((pair, links))
+        self._swaps = {(old, new) for links in alignments for old, new, stem in links if not stem}
         self._likeness = lru_cache(maxsize=1 << 17)(self._word_likeness)
         self._matching = lru_cache(maxsize=1 << 14)(self._match)
         self._near = lru_cache(maxsize=1 << 12)(self._near_changes)
@@ -36,8 +38,9 @@ class Analogy:
         votes: dict[Words, float] = defaultdict(float)
         for closeness, pair, links in self._near(frozenset(query.change)):
             partners, likeness = self._matching(pair.source, query.source)
-            if words := self._replay(links, partners):
-                votes[words] += pair.weight * closeness**SHARPNESS * math.exp(SHARPNESS * likeness)
+            words, misfits = self._replay(links, partners)
+            if words != query.source:
+                votes[words] += pair.weight * closeness**SHARPNESS * math.exp(SHARPNESS * likeness) * MISFIT**misfits
         total = sum(votes.values()) + 1
         return {words: vote / total for words, vote in votes.items()}
 
@@ -66,8 +69,9 @@ class Analogy:
         edges = min(Postfix.similarity(one, other), 4) + 0.7 * min(Prefix.similarity(one, other), 3)
         return 0.15 + 0.11 * edges + 0.04 * min(Postfix.similarity(*shapes), 3)
 
-    def _replay(self, links: list[Link], partners: list[tuple[str, str]]) -> Words:
-        """Nothing, if some edit does not fit the word that it falls on."""
+    def _replay(self, links: list[Link], partners: list[tuple[str, str]]) -> tuple[Words, int]:
+        """The result, and the number of edits left out because they do not fit the word that they fall on."""
+        misfits = 0
         words: list[str] = []
         waiting = partners[::-1]
         for old, new, stem in links:
@@ -80,11 +84,12 @@ class Analogy:
                 words.append(two[1] if old == new else new)
             elif stem and (form := self._inflect(Link(old, new, stem), two[1])):
                 words.append(form)
-            elif not stem and self._lexicon.familiarity(two[1], False) == COMMON:
+            elif not stem and two[1] and (self._lexicon.standard(two[1]), new) in self._swaps:
                 words.append(new)
             else:
-                return ()
-        return tuple(filter(None, [*words, *(word for _, word in waiting[::-1])]))
+                words.append(two[1])
+                misfits += 1
+        return tuple(filter(None, [*words, *(word for _, word in waiting[::-1])])), misfits
 
     def _inflect(self, link: Link, word: str) -> str:
         """An ending also fits another of its shape: `-ë'` stands for any vowel and a glottal stop."""

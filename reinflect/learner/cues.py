@@ -77,7 +77,7 @@ def affix_cues(sentence: Sentence, state: State) -> Cues:
             (added, written[:2]),
         ],
         [
-            added[-3:], (added, stem[-1]), (added, written), (a1, rest[:2]), (added, state.suffix),
+            None, added[-3:], (added, stem[-1]), (added, written), (a1, rest[:2]), (added, state.suffix),
             (min(len(added), 3), bool(rest)), (added, cut[-1:]), (added, sentence.outline),
             (added, sentence.words_left[state.place], state.inflected > 0), (added, sentence.before(state)),
         ],
@@ -99,7 +99,7 @@ def new_word_cues(sentence: Sentence, state: State) -> Cues:
             added[-2:], (added, old), (sentence.unspelt(state)[:1], old.startswith(added)),
             (added, sentence.names[state.place - 1]),
         ],
-        [added[-1], (added, sentence.last_written(state)), (added, min(state.place, 2))],
+        [None, added[-1], (added, sentence.last_written(state)), (added, min(state.place, 2))],
         [added],
         [],
     )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from reinflect.learner.analysis import Analyser, Features
 from reinflect.learner.pairs import UNNAMED, Pair, Tags, Words
 
-PARTNERS = 3
+PARTNERS = 8
 MOST_DERIVED = 700
 DERIVED_WEIGHT = 0.5
 SURE = 0.6

@@ -1,6 +1,7 @@
 """What is true of a whole query, and is crossed with the contexts of each decision."""
 
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -8,13 +9,16 @@ import numpy as np
 
 from reinflect.learner.analysis import Features
 from reinflect.learner.numbering import Floats, Ints, Numbering
-from reinflect.learner.pairs import UNNAMED, Tags, value_parts
+from reinflect.learner.pairs import UNNAMED, Pair, Tags, value_parts
 
 TIERS = PLAIN, WITH_CHANGE, WITH_FEATURES, WITH_ALL, WITH_LETTERS = range(5)
 """How many facts a context is crossed with."""
 
 # Facts that are less direct than a requested tag start weaker.
 PART, FORMER, COMBINATION, NEIGHBOUR = 0.5, 0.5, 0.5, 0.7
+
+USUAL = 0.15
+"""Categories that change in a smaller share of the pairs also pool their values, as oblique cases can."""
 
 _Strengths = dict[tuple[Hashable, Hashable], float]
 """By family and fact. A family's facts exclude each other, as the values of a category do."""
@@ -28,7 +32,9 @@ class Bundle(NamedTuple):
 class Facts:
     """Numbers the facts. Number 0 is true of everything, so that a context also counts by itself."""
 
-    def __init__(self, trust: float) -> None:
+    def __init__(self, pairs: Sequence[Pair], trust: float) -> None:
+        changes = Counter(category for pair in pairs for category, _ in pair.change)
+        self._usual = {category for category, count in changes.items() if count >= USUAL * len(pairs)}
         self._trust = trust
         """How much the source's inferred features count, beside the requested ones."""
         self._numbers = Numbering({(None, None): 0})
@@ -47,7 +53,10 @@ class Facts:
             if category:
                 asked[("changed", category), None] = 1.0
             for part in value_parts(value):
-                asked["any category", value] = asked[("set part", category), part] = PART
+                asked[("set part", category), part] = PART
+            if category and category not in self._usual:
+                asked["rare", None] = asked["rare value", value] = 1.0
+                asked |= {("rare part", part): PART for part in value_parts(value)}
         asked |= {(("was", c), value): FORMER * chance for (c, value), chance in own if c in changed}
         target = [(tag, 1.0) for tag in change] + [
             (tag, self._trust * chance) for tag, chance in own if tag[0] not in changed and tag[1] != UNNAMED

@@ -15,6 +15,7 @@ from reinflect.learner.derivation import derived_pairs
 from reinflect.learner.lexicon import Lexicon
 from reinflect.learner.pairs import Pair, Words
 from reinflect.learner.precedents import Precedents
+from reinflect.learner.recognition import Recogniser
 from reinflect.learner.rewriting import Rewriter
 from reinflect.learner.siblings import Siblings
 from reinflect.learner.skeleton import function_words, skeleton_alignments
@@ -41,6 +42,7 @@ class Grammar:
         alignments = [aligner.align(pair.source, pair.target) for pair in pairs]
         self.precedents = Precedents(pairs, alignments)
         self._critics = Critics(given, lexicon, aligner, analyser, self.precedents)
+        self._recogniser = Recogniser(pairs)
         self._analogy = Analogy(pairs, alignments, lexicon)
         self._siblings = Siblings(given, analyser, aligner)
         self._editor = Rewriter(pairs, alignments, lexicon, analyser, seed)
@@ -73,7 +75,7 @@ class Grammar:
             chances = np.array([[each.get(words, 0) for words in candidates] for each in found])
             verdicts: Verdicts = dict(zip(PROPOSERS, np.log1p(chances / FLOOR), strict=True))
             verdicts["any proposer"] = np.log(chances.sum(axis=0) + FLOOR / 10)
-            verdicts |= self._critics.judge(query, candidates)
+            verdicts |= self._critics.judge(query, candidates) | self._recogniser.judge(query, candidates)
             if SIBLINGS not in without:
                 verdicts |= self._siblings.judge(query, candidates)
             pools.append(Pool(candidates, verdicts, bool(self._regenerator)))

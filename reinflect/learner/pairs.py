@@ -1,5 +1,6 @@
 """The learner's view of a row: words, and feature values by category."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -45,7 +46,8 @@ def parse_tag(text: str) -> Tag:
 
 def value_parts(value: str) -> list[str]:
     """`1_PL` shares something with `1_SG`, and something with `3_PL`."""
-    return value.split("_") if "_" in value else []
+    parts = re.findall(r"[^\W_]+", value)
+    return parts if len(parts) > 1 else []
 
 
 def overlap(one: Iterable[Tag], other: Iterable[Tag]) -> float:

@@ -42,7 +42,7 @@ class Rewriter:
         self._lexicon, self._analyser = lexicon, analyser
         self._function_words = function_words or {}
         self._affixes = Affixes(pairs, alignments)
-        self._facts = Facts(trust=0.5 if function_words is None else 1)
+        self._facts = Facts(pairs, trust=0.5 if function_words is None else 1)
         self._longest = 1
         found: list[list[tuple[Step, Choice, Pair]]] = [[] for _ in STAGES]
         for pair, links, (sentence, bundles) in zip(pairs, alignments, self._scenes(pairs), strict=True):
