@@ -24,12 +24,12 @@ Judged = tuple[Pool, np.ndarray]
 
 
 def with_siblings(rest: list[Example], held: list[Example]) -> tuple[list[Example], list[Example]]:
-    """Tell the learner two rows of every third source, as a speaker would."""
+    """Tell the learner two rows of every other source, as a speaker would."""
     by_source = defaultdict(list)
     for row in held:
         by_source[row.source].append(row)
     told = [
-        rows[len(rows) * n // 3] for rows in list(by_source.values())[::3] if len(rows) > 3 for n in (1, 2)
+        rows[len(rows) * n // 3] for rows in list(by_source.values())[::2] if len(rows) > 4 for n in (1, 2)
     ]
     answers = {row.target for row in told}
     return rest + told, [row for row in held if row.target not in answers]

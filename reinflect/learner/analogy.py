@@ -40,7 +40,9 @@ class Analogy:
             partners, likeness = self._matching(pair.source, query.source)
             words, misfits = self._replay(links, partners)
             if words != query.source:
-                votes[words] += pair.weight * closeness**SHARPNESS * math.exp(SHARPNESS * likeness) * MISFIT**misfits
+                votes[words] += (
+                    pair.weight * closeness**SHARPNESS * math.exp(SHARPNESS * likeness) * MISFIT**misfits
+                )
         total = sum(votes.values()) + 1
         return {words: vote / total for words, vote in votes.items()}
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from reinflect.learner.constraints import Constraints, constraints
 from reinflect.learner.lexicon import COMMON, Lexicon
-from reinflect.learner.numbering import Flags, Floats, Ints, Numbering, spread
+from reinflect.learner.numbering import Flags, Floats, Ints, Numbering, indicators, spread
 from reinflect.learner.pairs import UNNAMED, Pair, Tag, Words, value_parts
 
 EPOCHS, STATED_ONLY_EPOCHS, BATCHES = 16, 6, 4
@@ -163,10 +163,7 @@ class Analyser:
         rows = [
             sorted({self._cues.get(cue, -1) for cue in self._cues_of(words)} - {-1}) for words in sentences
         ]
-        columns, ends = [column for row in rows for column in row], np.cumsum([0, *map(len, rows)])
-        return sparse.csr_array(
-            (np.ones(len(columns), np.float32), columns, ends), (len(rows), len(self._cues))
-        )
+        return indicators(rows, len(self._cues))
 
     def _cues_of(self, sentence: Words) -> Iterable[Hashable]:
         words = tuple(map(self._lexicon.standard, sentence))

@@ -1,11 +1,14 @@
 """Judge any candidate, whoever proposed it."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import Indel, Levenshtein
 
 from reinflect.learner.alignment import Aligner, alterations
 from reinflect.learner.analysis import Analyser
@@ -16,6 +19,25 @@ from reinflect.learner.precedents import Precedents, added, removed
 
 Verdicts = dict[str, ArrayLike]
 """By critic, a number for each candidate."""
+
+
+def consensus(candidates: Sequence[Words], support: NDArray[np.float64]) -> Verdicts:
+    """Proposers that agree on no sentence may still agree on each of its words."""
+    shares = (support + 1e-9) / (support + 1e-9).sum()
+    texts = [" ".join(words) for words in candidates]
+    held: dict[str, float] = defaultdict(float)
+    for words, share in zip(candidates, shares.tolist(), strict=True):
+        for word in dict.fromkeys(words):
+            held[word] += share
+    return {
+        "distance from the rest": (process.cdist(texts, texts, scorer=Levenshtein.distance) * shares).sum(
+            axis=1
+        ),
+        "agreed words": [sum(math.log(held[word] + 0.01) for word in words) for words in candidates],
+        "agreed words missing": [
+            sum(share for word, share in held.items() if word not in words) for words in candidates
+        ],
+    }
 
 
 class Critics:
@@ -78,6 +100,12 @@ class Critics:
         found, known, share = alterations(links), self._precedents.rows, self._precedents.share
         pieces = [*found, *map(added, found)]
         return {
+            "distance": Indel.distance(" ".join(query.source), " ".join(words)),
+            "short stems": sum(1 / len(stem) for old, new, stem in links if stem and old != new),
+            "inflected": any(stem and old != new for old, new, stem in links),
+            "attested": sum(
+                math.log1p(self._lexicon.spread[new]) for old, new, _ in links if new and old != new
+            ),
             "copy": words == query.source,
             "alterations": len(found),
             "precedents": math.log1p(self._precedents.paradigms(found, query.change)),

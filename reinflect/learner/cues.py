@@ -60,10 +60,10 @@ def cut_cues(sentence: Sentence, state: State, length: int) -> Cues:
 
 
 def affix_cues(sentence: Sentence, state: State) -> Cues:
-    """Which letter comes next, going outwards from the stem?"""
+    """Which letter of the affix comes next?"""
     added, cut, rest = state.added, state.cuts[state.side], sentence.unspelt(state)
     stem = state.stem if state.side == SUFFIX else state.stem[::-1]
-    word, a1, a2 = stem[-8:] + added, added[-1:], added[-2:]
+    word, a1, a2 = (" " if sentence.inwards else stem[-8:]) + added, added[-1:], added[-2:]
     shape = word.translate(sentence.sounds)
     vowel = word[shape.rfind(VOWEL)] if VOWEL in shape else ""
     written, made = state.done[-1] if state.done else "", state.made[-1] if state.made else ""
@@ -74,7 +74,7 @@ def affix_cues(sentence: Sentence, state: State) -> Cues:
             (added, min(len(stem), 6)), (added, cut[-2:]), (added, cut[:1]), (a1, cut[:1]), (a1, cut[-1:]),
             (a1, cut[-2:]), (a1, rest), (rest[:3].translate(sentence.sounds), min(len(added), 3)),
             (added, state.cuts[1 - state.side]), (a2, state.suffix), (added, made), (added, written[-2:]),
-            (added, written[:2]),
+            (added, written[:2]), (a1, stem[-1]), (a2, stem[-2:]),
         ],
         [
             None, added[-3:], (added, stem[-1]), (added, written), (a1, rest[:2]), (added, state.suffix),

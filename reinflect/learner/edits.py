@@ -2,7 +2,8 @@
 
 `yo canto` becomes `ella cantaba` by: drop `yo`; start a word with `e`, and spell `lla`; inflect `canto`,
 which is to cut one letter from its end and none from its start, and to spell `aba` after it and nothing
-before it; stop. Affixes are spelt from the stem outwards, so a prefix is just a suffix read backwards.
+before it; stop. Affixes are spelt outwards from the stem or inwards from the edge, so a prefix is just a
+suffix read backwards.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -41,7 +42,7 @@ class State(NamedTuple):
     added: str = ""
 
 
-def advance(state: State, choice: Choice, source: Words) -> State:
+def advance(state: State, choice: Choice, source: Words, inwards: bool) -> State:
     stage, place, done, last, made, inflected, run, side, stem, cuts, suffix, added = state
     if stage == WORD:
         if choice == KEEP:
@@ -62,18 +63,18 @@ def advance(state: State, choice: Choice, source: Words) -> State:
         return State(*state[:11], f"{added}{choice}")
     if stage == AFFIX and side == SUFFIX:
         return State(AFFIX, *state[1:7], PREFIX, stem, cuts, added)
-    word = added if stage == NEW_WORD else added[::-1] + stem + suffix
+    word = added + stem + suffix[::-1] if inwards or stage == NEW_WORD else added[::-1] + stem + suffix
     if run:
         return State(WORD, place, (*done, word), NEW, (*made, word), inflected, run)
     return State(WORD, place + 1, (*done, word), INFLECT, (*made, f"{added} {suffix}"), inflected + 1)
 
 
-def script(links: Sequence[Link], families: Mapping[str, str]) -> Iterator[Choice]:
+def script(links: Sequence[Link], families: Mapping[str, str], inwards: bool) -> Iterator[Choice]:
     """The choices that make an alignment. A new word that has a family is built on its stem."""
 
     def spelt(word: str, stem: str) -> Iterator[str]:
         prefix, suffix = affixes(word, stem)
-        yield from (*suffix, END, *prefix[::-1], END)
+        yield from (*suffix[::-1], END, *prefix, END) if inwards else (*suffix, END, *prefix[::-1], END)
 
     for old, new, stem in links:
         if old == new:

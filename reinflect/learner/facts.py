@@ -21,7 +21,7 @@ USUAL = 0.15
 """Categories that change in a smaller share of the pairs also pool their values, as oblique cases can."""
 
 _Strengths = dict[tuple[Hashable, Hashable], float]
-"""By family and fact. A family's facts exclude each other, as the values of a category do."""
+"""By family and fact. A family's facts are alternatives, as the values of a category do."""
 
 
 class Bundle(NamedTuple):

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from reinflect.learner.alignment import Aligner
 from reinflect.learner.analogy import Analogy
 from reinflect.learner.analysis import Analyser
-from reinflect.learner.critics import Critics, Verdicts
+from reinflect.learner.critics import Critics, Verdicts, consensus
 from reinflect.learner.derivation import derived_pairs
 from reinflect.learner.lexicon import Lexicon
 from reinflect.learner.pairs import Pair, Words
@@ -19,18 +19,22 @@ from reinflect.learner.recognition import Recogniser
 from reinflect.learner.rewriting import Rewriter
 from reinflect.learner.siblings import Siblings
 from reinflect.learner.skeleton import function_words, skeleton_alignments
+from reinflect.learner.stems import Graft, Stems
 
-PROPOSERS = EDITS, REGENERATION, ANALOGY, SIBLINGS = "edits", "regeneration", "analogy", "siblings"
 FLOOR = 3e-4
 """What a proposer is taken to give a candidate that it did not propose."""
 NEW_COMBINATIONS = 0.4
 """Regenerating is worth its time if at least this share of the changes occur in one paradigm only."""
+
+Proposals = dict[str, dict[Words, float]]
+"""By proposer, the candidates for one query, with their probabilities."""
 
 
 class Pool(NamedTuple):
     candidates: list[Words]
     verdicts: Verdicts
     regenerated: bool
+    grafts: list[Graft]
 
 
 class Grammar:
@@ -45,6 +49,7 @@ class Grammar:
         self._recogniser = Recogniser(pairs)
         self._analogy = Analogy(pairs, alignments, lexicon)
         self._siblings = Siblings(given, analyser, aligner)
+        self._stems = Stems(pairs, lexicon, aligner, self.precedents)
         self._editor = Rewriter(pairs, alignments, lexicon, analyser, seed)
         self._regenerator = None
         spreads = Counter(change for change, _ in {(pair.change, pair.paradigm) for pair in given})
@@ -53,30 +58,33 @@ class Grammar:
             skeletons = skeleton_alignments(pairs, aligner, lexicon, functional)
             self._regenerator = Rewriter(pairs, skeletons, lexicon, analyser, seed, functional)
 
-    def pools(
-        self, queries: Sequence[Pair], offered: Sequence[Sequence[Words]], without: Collection[str] = ()
-    ) -> list[Pool]:
-        """`without` names proposers to leave out, for measuring what each adds."""
-        proposals: dict[str, list[dict[Words, float]]] = {name: [{} for _ in queries] for name in PROPOSERS}
-        if EDITS not in without:
-            proposals[EDITS] = self._editor.propose(queries)
-        if REGENERATION not in without and self._regenerator:
-            proposals[REGENERATION] = self._regenerator.propose(queries)
-        if ANALOGY not in without:
-            proposals[ANALOGY] = list(map(self._analogy.propose, queries))
-        if SIBLINGS not in without:
-            proposals[SIBLINGS] = self._siblings.propose(queries, self._editor)
-        pools = []
-        for query, extra, *found in zip(queries, offered, *proposals.values(), strict=True):
-            likely = (
-                words for each in found for words, chance in each.items() if words and chance > FLOOR / 10
-            )
-            candidates = list(dict.fromkeys([*likely, query.source, *extra]))
-            chances = np.array([[each.get(words, 0) for words in candidates] for each in found])
-            verdicts: Verdicts = dict(zip(PROPOSERS, np.log1p(chances / FLOOR), strict=True))
-            verdicts["any proposer"] = np.log(chances.sum(axis=0) + FLOOR / 10)
-            verdicts |= self._critics.judge(query, candidates) | self._recogniser.judge(query, candidates)
-            if SIBLINGS not in without:
-                verdicts |= self._siblings.judge(query, candidates)
-            pools.append(Pool(candidates, verdicts, bool(self._regenerator)))
-        return pools
+    def propose(self, queries: Sequence[Pair]) -> list[Proposals]:
+        found = {
+            "editing": self._editor.propose(queries),
+            "analogy": [self._analogy.propose(query) for query in queries],
+            "siblings": self._siblings.propose(queries, self._editor),
+        }
+        if self._regenerator:
+            found["regenerating"] = self._regenerator.propose(queries)
+        return [dict(zip(found, each, strict=True)) for each in zip(*found.values(), strict=True)]
+
+    def judge(self, query: Pair, proposals: Proposals, offered: Sequence[Words] = ()) -> Pool:
+        """The source is always a candidate, and so is any string that is `offered`."""
+        likely = (
+            words
+            for found in proposals.values()
+            for words, chance in found.items()
+            if words and chance > FLOOR / 10
+        )
+        candidates = list(dict.fromkeys([*likely, query.source, *offered]))
+        chances = np.array([[found.get(words, 0) for words in candidates] for found in proposals.values()])
+        verdicts: Verdicts = {
+            **dict(zip(proposals, np.log1p(chances / FLOOR), strict=True)),
+            "any proposer": np.log(chances.sum(axis=0) + FLOOR / 10),
+            **consensus(candidates, chances.sum(axis=0)),
+            **self._critics.judge(query, candidates),
+            **self._recogniser.judge(query, candidates),
+            **self._siblings.judge(query, candidates),
+        }
+        grafts = self._stems.grafts(query.source, self._siblings.nearest(query), candidates)
+        return Pool(candidates, verdicts, bool(self._regenerator), grafts)

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from reinflect.corpus.example import Example, Query
 from reinflect.corpus.paradigms import paradigms
@@ -38,8 +38,8 @@ class Learner:
             Pair(read(row.source), self._tags.read(row.change), read(row.target), paradigm)
             for row, paradigm in zip(examples, paradigms(examples), strict=True)
         ]
-        self._grammar = Grammar(pairs, seed)
-        self._witnesses = Witnesses(examples, self._grammar.precedents, self.orthography)
+        self.grammar = Grammar(pairs, seed)
+        self._witnesses = Witnesses(examples, self.grammar.precedents, self.orthography)
 
     def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
         rankings = track(self.rank_all(queries), "Predicting", len(queries))
@@ -52,22 +52,24 @@ class Learner:
             some, theirs = queries[start : start + QUERIES_AT_ONCE], offered[start : start + QUERIES_AT_ONCE]
             yield from map(self.ranking, some, self.pools(some, theirs), theirs)
 
-    def pools(
-        self, queries: Sequence[Query], offered: Sequence[Sequence[str]], without: Collection[str] = ()
-    ) -> list[Pool]:
-        read = self.orthography.read
-        pairs = [Pair(read(query.source), self._tags.read(query.change)) for query in queries]
-        return self._grammar.pools(
-            pairs, [list(filter(None, map(read, texts))) for texts in offered], without
-        )
+    def pools(self, queries: Sequence[Query], offered: Sequence[Sequence[str]]) -> list[Pool]:
+        pairs = list(map(self.read, queries))
+        theirs = (list(filter(None, map(self.orthography.read, texts))) for texts in offered)
+        return list(map(self.grammar.judge, pairs, self.grammar.propose(pairs), theirs))
+
+    def read(self, query: Query) -> Pair:
+        return Pair(self.orthography.read(query.source), self._tags.read(query.change))
 
     def ranking(self, query: Query, pool: Pool, offered: Sequence[str] = ()) -> Ranking:
         """A training row that answers the query wins, and of several, the last: it may be a correction."""
         chances = probabilities(pool, default_weights())
         if any(feature not in self._tags.rank for feature in query.change):
             chances *= UNSEEN_TAG
+        moved = [(graft.words, float(chances[graft.host] * graft.share)) for graft in pool.grafts]
+        for graft, (_, chance) in zip(pool.grafts, moved, strict=True):
+            chances[graft.host] = max(0, chances[graft.host] - chance)
         found: dict[str, float] = defaultdict(float)
-        for words, chance in zip(pool.candidates, chances.tolist(), strict=True):
+        for words, chance in [*zip(pool.candidates, chances.tolist(), strict=True), *moved]:
             found[self.orthography.write(words, query.source) or query.source] += chance
         found |= {text: 0.0 for text in offered if text not in found}
         ranked = sorted(found.items(), key=lambda answer: -answer[1])
@@ -79,7 +81,7 @@ class Learner:
     def prediction(self, query: Query, ranking: Ranking) -> Prediction:
         """The first of a ranking, with the next few and the evidence."""
         (text, confidence), *others = ranking
-        links = self._grammar.aligner.align(self.orthography.read(query.source), self.orthography.read(text))
+        links = self.grammar.aligner.align(self.orthography.read(query.source), self.orthography.read(text))
         return Prediction(
             text, confidence, tuple(others[:ALTERNATIVES]), self._witnesses.evidence(query.change, links)
         )

@@ -19,6 +19,12 @@ class Numbering(dict[Hashable, int]):
         return number
 
 
+def indicators(rows: list[list[int]], width: int) -> sparse.csr_array:
+    """A matrix with ones in the columns that each row lists."""
+    columns, ends = np.array([column for row in rows for column in row], int), np.cumsum([0, *map(len, rows)])
+    return sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(rows), width))
+
+
 def spread(matrix: sparse.csr_array, paradigms: Ints) -> Floats:
     """For each column, the number of paradigms whose rows have it."""
     rows = np.arange(len(paradigms))

@@ -1,4 +1,4 @@
-"""Recognise a change from its effect: guess the tags from what a pair gained and lost."""
+"""Recognise a change from its effect: guess the tags from what a sentence gained and lost."""
 
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
@@ -6,63 +6,75 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
-from reinflect.learner.numbering import Floats, Numbering, spread
+from reinflect.learner.critics import Verdicts
+from reinflect.learner.numbering import Floats, Numbering, indicators, spread
 from reinflect.learner.pairs import Pair, Tags, Words, value_parts
 
 PENALTY = 3.0
 ROUNDS = 25
 
 
+class Recogniser:
+    """Ridge regression from runs of letters to tags. It needs no analysis, so it serves bare tags too.
+
+    From `canto` to `no cantaba`, gaining `no` and `aba` suggests the negative and the imperfect. If only
+    the negative was asked for, that candidate has made some other change as well.
+    """
+
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        self._cues, self._signs = Numbering(), Numbering()
+        rows = [[self._cues[cue] for cue in _effect(pair.source, pair.target)] for pair in pairs]
+        matrix = indicators(rows, len(self._cues))
+        cells = [(row, self._signs[sign]) for row, pair in enumerate(pairs) for sign in _signs(pair.change)]
+        wanted = np.zeros((len(pairs), len(self._signs)), np.float32)
+        wanted[tuple(zip(*cells, strict=True))] = 1
+        self._usual = wanted.mean(axis=0)
+        spreads = spread(matrix, np.array([pair.paradigm for pair in pairs]))
+        trust = sparse.diags_array(spreads / (spreads + 3))
+        self._weights = np.ascontiguousarray(trust @ _ridge(matrix @ trust, wanted - self._usual))
+
+    def judge(self, query: Pair, candidates: Sequence[Words]) -> Verdicts:
+        rows = [
+            [self._cues[cue] for cue in _effect(query.source, words) if cue in self._cues]
+            for words in candidates
+        ]
+        guessed = (indicators(rows, len(self._cues)) @ self._weights + self._usual).clip(0, 1)
+        wanted = np.zeros(len(self._signs), bool)
+        wanted[[self._signs[sign] for sign in _signs(query.change) if sign in self._signs]] = True
+        return {
+            "change recognised": np.log(guessed[:, wanted] + 0.1).sum(axis=1),
+            "other change": (guessed[:, ~wanted] ** 2).sum(axis=1),
+        }
+
+
 def _signs(change: Tags) -> list[Hashable]:
-    return [sign for c, v in change for sign in [(c, v), *[c] * bool(c), *((c, p, 0) for p in value_parts(v))]]
+    """Each tag, its category, and the parts of its value."""
+    parts = [(category, part, "part") for category, value in change for part in value_parts(value)]
+    return [*change, *(category for category, _ in change if category), *parts]
+
+
+def _effect(source: Words, target: Words) -> list[str]:
+    old, new = (
+        dict.fromkeys(run for word in one if word not in other for run in _runs(word))
+        for one, other in ((source, target), (target, source))
+    )
+    return [*("+" + run for run in new if run not in old), *("-" + run for run in old if run not in new)]
 
 
 @lru_cache(maxsize=1 << 16)
 def _runs(word: str) -> tuple[str, ...]:
     padded = f" {word} "
-    return (padded, *(padded[start : start + size] for size in range(2, 5) for start in range(len(padded) - size + 1)))
+    return padded, *(padded[start : start + n] for n in range(2, 5) for start in range(len(padded) - n + 1))
 
 
-class Recogniser:
-    def __init__(self, pairs: Sequence[Pair]) -> None:
-        self._cues, self._signs = Numbering(), Numbering()
-        matrix = self._matrix([(p.source, p.target) for p in pairs], True)
-        spreads = spread(matrix, np.array([p.paradigm for p in pairs]))
-        scale = sparse.diags_array(spreads / (spreads + 3))
-        matrix = matrix @ scale
-        cells = [(row, self._signs[sign]) for row, pair in enumerate(pairs) for sign in _signs(pair.change)]
-        wanted = np.zeros((len(pairs), len(self._signs)), np.float32)
-        wanted[tuple(zip(*cells, strict=True))] = 1
-        self._usual = wanted.mean(axis=0)
-        # Conjugate gradients, for all the signs at once.
-        duals = np.zeros_like(wanted)
-        residual = wanted - self._usual
-        direction = residual.copy()
-        for _ in range(ROUNDS):
-            image = matrix @ (matrix.T @ direction) + PENALTY * direction
-            size = (residual**2).sum(axis=0) + 1e-12
-            step = size / ((direction * image).sum(axis=0) + 1e-12)
-            duals += step * direction
-            residual -= step * image
-            direction = residual + (residual**2).sum(axis=0) / size * direction
-        self._weights = np.ascontiguousarray(scale @ (matrix.T @ duals))
-
-    def judge(self, query: Pair, candidates: Sequence[Words]) -> dict[str, Floats]:
-        guessed = self._matrix([(query.source, words) for words in candidates], False) @ self._weights + self._usual
-        wanted = np.zeros(len(self._signs), bool)
-        wanted[[self._signs[sign] for sign in _signs(query.change) if sign in self._signs]] = True
-        guessed = guessed.clip(0, 1)
-        return {
-            "change recognised": np.log(guessed[:, wanted] + 0.1).sum(axis=1),
-            "change missed": ((1 - guessed[:, wanted]) ** 2).sum(axis=1),
-            "other change": (guessed[:, ~wanted] ** 2).sum(axis=1),
-        }
-
-    def _matrix(self, pairs, learn):
-        columns, ends = [], [0]
-        for source, target in pairs:
-            old, new = (dict.fromkeys(run for word in one if word not in other for run in _runs(word)) for one, other in ((source, target), (target, source)))
-            cues = [*("+" + run for run in new if run not in old), *("-" + run for run in old if run not in new)]
-            columns += [self._cues[cue] for cue in cues if learn or cue in self._cues]
-            ends.append(len(columns))
-        return sparse.csr_array((np.ones(len(columns), np.float32), np.array(columns, int), ends), (len(pairs), len(self._cues)))
+def _ridge(matrix: sparse.csr_array, wanted: Floats) -> Floats:
+    """Conjugate gradients on the dual problem. scipy's solvers take only one column at a time."""
+    duals, residual, direction = np.zeros_like(wanted), wanted.copy(), wanted.copy()
+    for _ in range(ROUNDS):
+        image = matrix @ (matrix.T @ direction) + PENALTY * direction
+        size = (residual**2).sum(axis=0) + 1e-12
+        step = size / ((direction * image).sum(axis=0) + 1e-12)
+        duals += step * direction
+        residual -= step * image
+        direction = residual + (residual**2).sum(axis=0) / size * direction
+    return matrix.T @ duals

@@ -28,6 +28,7 @@ class Rewriter:
 
     Given the smallest edits, it changes `ella no cantaba` only where the change shows. Given skeletons and
     the `function_words`, it sees just `cantaba`, and builds the rest from the target's whole set of features.
+    It also spells affixes from the word's edge inwards, so that the two do not make the same mistakes.
     """
 
     def __init__(
@@ -44,12 +45,13 @@ class Rewriter:
         self._affixes = Affixes(pairs, alignments)
         self._facts = Facts(pairs, trust=0.5 if function_words is None else 1)
         self._longest = 1
+        self._inwards = function_words is not None
         found: list[list[tuple[Step, Choice, Pair]]] = [[] for _ in STAGES]
         for pair, links, (sentence, bundles) in zip(pairs, alignments, self._scenes(pairs), strict=True):
             state = State()
-            for choice in script(links, self._function_words):
+            for choice in script(links, self._function_words, self._inwards):
                 found[state.stage].append((Step(sentence, bundles[state.place], state), choice, pair))
-                state = advance(state, choice, sentence.source)
+                state = advance(state, choice, sentence.source, self._inwards)
                 self._longest = max(self._longest, len(state.added) + 1)
         self._facts.learning = False
         pace, families = EDITING if function_words is None else REGENERATING, self._facts.families()
@@ -63,7 +65,7 @@ class Rewriter:
     def propose(self, queries: Sequence[Pair]) -> list[dict[Words, float]]:
         """Each query's candidates, with their probabilities. The searches only share their arithmetic."""
         scenes = list(self._scenes(queries))
-        beams = [Beam(sentence.source, self._longest) for sentence, _ in scenes]
+        beams = [Beam(sentence.source, self._longest, self._inwards) for sentence, _ in scenes]
         while live := [(scene, beam) for scene, beam in zip(scenes, beams, strict=True) if beam.active]:
             steps: list[list[Step]] = [[] for _ in STAGES]
             for (sentence, bundles), beam in live:
@@ -87,7 +89,9 @@ class Rewriter:
 
         @cache
         def read(source: Words, paradigm: int) -> Sentence:
-            return Sentence(source, paradigm, self._lexicon, self._affixes, self._function_words)
+            return Sentence(
+                source, paradigm, self._lexicon, self._affixes, self._function_words, self._inwards
+            )
 
         for pair in pairs:
             sentence = read(pair.source, pair.paradigm)

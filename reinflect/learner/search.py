@@ -15,8 +15,8 @@ MOST_NEW_WORDS = 8
 class Beam:
     """Hypotheses wait for each other after each source word, so that only like is compared with like."""
 
-    def __init__(self, source: Words, longest_spelling: int) -> None:
-        self._source, self._longest = source, longest_spelling
+    def __init__(self, source: Words, longest_spelling: int, inwards: bool) -> None:
+        self._source, self._longest, self._inwards = source, longest_spelling, inwards
         self.active: list[tuple[float, State]] = [(0.0, State())]
         self._waiting: list[tuple[float, State]] = []
         self.results: dict[Words, float] = {}
@@ -38,7 +38,7 @@ class Beam:
         for score, state, choice in extensions:
             if score < floor or len(self.active) == BEAM:
                 break
-            following = advance(state, choice, self._source)
+            following = advance(state, choice, self._source, self._inwards)
             if following.run <= MOST_NEW_WORDS:
                 (self._waiting if following.place > state.place else self.active).append((score, following))
         if not self.active:

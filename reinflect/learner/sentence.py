@@ -35,9 +35,16 @@ class Sentence:
     """
 
     def __init__(
-        self, words: Words, paradigm: int, lexicon: Lexicon, known: Affixes, ignored: Collection[str]
+        self,
+        words: Words,
+        paradigm: int,
+        lexicon: Lexicon,
+        known: Affixes,
+        ignored: Collection[str],
+        inwards: bool,
     ) -> None:
         self.paradigm, self.affixes, self.sounds = paradigm, known, lexicon.sounds
+        self.inwards = inwards
         standard = list(map(lexicon.standard, words))
         familiarity = {word: lexicon.familiarity(word, paradigm != NEW_PARADIGM) for word in standard}
         self.frame = tuple(word if familiarity[word] == COMMON else "" for word in standard)
@@ -73,7 +80,7 @@ class Sentence:
     def removed(self, state: State) -> str:
         """What the letters now being spelt stand in for: a cut affix, or a word of the source."""
         if state.stem:
-            return state.cuts[state.side]
+            return state.cuts[state.side][:: -1 if self.inwards else 1]
         if state.last == DROP:
             return self.words[state.place - 1]
         hints = self.gaps[state.place][max(0, state.run - 2) :]

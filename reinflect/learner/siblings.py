@@ -27,7 +27,7 @@ class Siblings:
         starts = [
             (place, 0.2 + 0.8 * closeness, Pair(sibling.target, change))
             for place, query in enumerate(queries)
-            for closeness, sibling in self._nearest(query)
+            for closeness, sibling in self.nearest(query)
             if is_reversible(sibling.change + query.change)
             and (
                 change := change_between(sibling.change, query.change, self._analyser.features(query.source))
@@ -43,7 +43,7 @@ class Siblings:
 
     def judge(self, query: Pair, candidates: Sequence[Words]) -> Verdicts:
         """How much of what the known forms did to the source's words each candidate does too."""
-        if not (nearest := self._nearest(query)):
+        if not (nearest := self.nearest(query)):
             return {}
         known = [(closeness, self._novelties(query.source, sibling.target)) for closeness, sibling in nearest]
         shared = [
@@ -58,7 +58,7 @@ class Siblings:
             ],
         }
 
-    def _nearest(self, query: Pair) -> list[tuple[float, Pair]]:
+    def nearest(self, query: Pair) -> list[tuple[float, Pair]]:
         found = [(overlap(query.change, pair.change), pair) for pair in self._by_source.get(query.source, ())]
         return sorted(found, key=lambda sibling: -sibling[0])[:MOST_SIBLINGS]
 

@@ -1,0 +1,64 @@
+"""The learner's speed: a whole submission against pair-by-pair sacrebleu, ten times the rows, one query."""
+
+import logging
+import resource
+import subprocess
+import sys
+import tempfile
+from statistics import median
+
+import reinflect
+from benchmarks import data_folder, pair_by_pair, seconds
+from reinflect.corpus.folders import find_languages
+from reinflect.corpus.training import TrainingSet
+
+
+def command(*arguments) -> float:
+    line = [sys.executable, "-m", "reinflect", *map(str, arguments)]
+    return seconds(lambda: subprocess.run(line, check=True, capture_output=True))
+
+
+def most_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+
+
+def submission(out: str) -> None:
+    official, reference = data_folder() / "americasnlp" / "2025", 0.0
+    for language in find_languages(official):
+        training = TrainingSet(reinflect.read_examples([language.train]))
+        for path in (language.dev, language.test):
+            for query in map(training.adapt, reinflect.read_table(path).queries()):
+                reference += seconds(lambda t=training, q=query: pair_by_pair.select(t.examples, q))
+    taken = command("submit", "--data", official, "--out", out)
+    print(
+        f"submission: {taken:.1f} s, {taken / reference:.2f} times the reference of {reference:.1f} s; {most_megabytes():.0f} MB"
+    )
+
+
+def growth(out: str) -> None:
+    train, dev = (data_folder() / "large" / f"spa-{split}.tsv" for split in ("train", "dev"))
+    table = reinflect.read_table(train)
+    table.head(len(table.rows) // 10).write(f"{out}/tenth.tsv")
+    small, large = (
+        command("predict", "--train", path, "--input", dev, "--output", f"{out}/p.tsv")
+        for path in (f"{out}/tenth.tsv", train)
+    )
+    accuracy = reinflect.score(f"{out}/p.tsv").accuracy
+    print(
+        f"ten times the rows: {large:.1f} s, {large / small:.1f} times as long; {most_megabytes():.0f} MB; accuracy {accuracy:.1f}"
+    )
+
+
+def one_query() -> None:
+    for language in find_languages(data_folder() / "americasnlp" / "2025"):
+        system, queries = reinflect.train(language.train), reinflect.read_table(language.test).queries()[::4]
+        times = [1000 * seconds(lambda s=system, q=query: s.predict(q.source, q.change)) for query in queries]
+        print(f"one query, {language.name}: median {median(times):.0f} ms, slowest {max(times):.0f} ms")
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)
+    with tempfile.TemporaryDirectory() as folder:
+        submission(folder)
+        growth(folder)
+    one_query()
