@@ -14,6 +14,8 @@ SYSTEMS = {
     "edit-trees": "edit_trees",
     "openai/MODEL": "hosted",
     "cohere/MODEL": "hosted",
+    "learner+openai/MODEL": "consulting",
+    "learner+cohere/MODEL": "consulting",
     "finetuned/DIR": "finetuned",
 }
 """The shape of each name, in which capitals stand for anything, and the module whose `build` makes it."""

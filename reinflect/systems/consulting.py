@@ -1,0 +1,43 @@
+"""`learner+MODEL`: the learner answers, and consults a hosted model on the rows where it is unsure."""
+
+import logging
+from collections.abc import Sequence
+
+from reinflect.corpus.example import Query
+from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.training import TrainingSet
+from reinflect.llm.calls import provisional
+from reinflect.systems import hosted
+from reinflect.systems.combining import Combiner
+from reinflect.systems.protocol import Settings, System
+
+UNSURE = 1 / 3
+"""The model is asked below this confidence. It was chosen while looking at the official dev sets."""
+
+log = logging.getLogger(__name__)
+
+
+class Consulting:
+    def __init__(self, combiner: Combiner, model: System) -> None:
+        self._combiner, self._model = combiner, model
+
+    def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
+        found = dict(zip(queries, self._combiner.learner.predict_all(queries), strict=True))
+        unsure = [
+            query
+            for query in queries
+            if self._combiner.is_open(query) and (found[query].confidence or 0) < UNSURE
+        ]
+        replies = self._model.predict_all(unsure)
+        # Where some replies are stand-ins, the results are thrown away.
+        if not provisional():
+            if unparsed := sum(reply.unparsed for reply in replies):
+                log.warning("%d unparsed replies; those rows keep the learner's answer", unparsed)
+            combined = self._combiner.predict_all(unsure, [[reply.text] for reply in replies])
+            found.update(zip(unsure, combined, strict=True))
+        return [found[query] for query in queries]
+
+
+def build(name: str, training: TrainingSet, settings: Settings) -> Consulting:
+    model = hosted.build(name.partition("+")[2], training, settings)  # Bad options fail before training.
+    return Consulting(Combiner(training, settings.seed), model)
