@@ -12,6 +12,7 @@ from reinflect.corpus.table import Table, read_examples, read_table
 from reinflect.errors import InputError, RunError
 from reinflect.evaluation.ablation import ablate
 from reinflect.evaluation.checks import check
+from reinflect.evaluation.combination import combine
 from reinflect.evaluation.cross_validation import evaluate
 from reinflect.evaluation.metrics import Scores, score
 from reinflect.evaluation.permuted import permute
@@ -53,6 +54,7 @@ __all__ = [
     "ablate",
     "ask",
     "check",
+    "combine",
     "evaluate",
     "export_exercises",
     "fetch",

@@ -47,7 +47,7 @@ def parse_reply(reply: Reply, prompt: Prompt, spelling: Spelling) -> str | None:
     offers = sorted(_offered(lines, prompt, spelling), key=lambda offer: not offer[0])
     last_resort = None
     for marked, offer in offers:
-        answer = _restore(offer, prompt.query.source, spelling)
+        answer = restore(offer, prompt.query.source, spelling)
         if answer and fuzz.ratio(answer.casefold(), prompt.query.source.casefold()) >= LIKE_THE_SOURCE:
             return answer
         if not any(map(str.isalnum, answer)) or _is_chat(answer, known):
@@ -95,7 +95,7 @@ def _offered(lines: list[str], prompt: Prompt, spelling: Spelling) -> Iterator[t
         announced = bool(label) and not line
 
 
-def _restore(text: str, source: str, spelling: Spelling) -> str:
+def restore(text: str, source: str, spelling: Spelling) -> str:
     """Peel off glosses, quotation marks, emphasis and punctuation that the data never uses."""
     foreign = "".join(
         mark for mark in _SENTENCE_MARKS if mark not in spelling.characters and mark not in source

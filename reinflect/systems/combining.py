@@ -10,7 +10,7 @@ from reinflect.corpus.limits import fits
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.training import TrainingSet
 from reinflect.progress import track
-from reinflect.prompting.replies import _restore as restore
+from reinflect.prompting.replies import restore
 from reinflect.systems import offline
 
 if TYPE_CHECKING:
