@@ -37,12 +37,9 @@ def test_the_command_reference_is_current():
 
 def test_predict_keeps_the_inputs_rows_and_columns(cli):
     Path("in.tsv").write_text("Note\tChange\tSource\nNA\tTYPE:NEG\tYo canto.\n007\tTYPE:NEG\tTú bailas.\n")
-    assert (
-        cli(
-            "predict", "--train", SAMPLE / "spanish-train.tsv", "--input", "in.tsv", "--output", "out.tsv"
-        ).code
-        == 0
-    )
+    sample = read_table(SAMPLE / "spanish-train.tsv")
+    sample.take([n for n, tags in enumerate(sample.column("Change")) if tags == "TYPE:NEG"]).write("few.tsv")
+    assert cli("predict", "--train", "few.tsv", "--input", "in.tsv", "--output", "out.tsv").code == 0
     table = read_table("out.tsv")
     assert table.columns == ("Note", "Change", "Source", "Predicted Target", "Confidence")
     assert table.column("Note") == ["NA", "007"]
