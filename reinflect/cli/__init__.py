@@ -4,6 +4,7 @@ import argparse
 import atexit
 import gc
 import importlib
+import io
 import logging
 import os
 import pkgutil
@@ -87,7 +88,14 @@ def _run(name: str, options: Any) -> int:
         return 0
 
 
+def _print_any_letter() -> None:
+    """A file or a pipe gets UTF-8, as JSON requires. A terminal shows an escape for a letter that it lacks."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    _print_any_letter()
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in command_names():
         overview().parse_args(arguments or ["--help"])

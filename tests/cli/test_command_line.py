@@ -1,7 +1,11 @@
+import json
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 from reinflect import SAMPLE, read_table
 from reinflect.cli.reference import reference
@@ -44,6 +48,18 @@ def test_predict_keeps_the_inputs_rows_and_columns(cli):
     assert table.columns == ("Note", "Change", "Source", "Predicted Target", "Confidence")
     assert table.column("Note") == ["NA", "007"]
     assert table.column("Predicted Target") == ["Yo no canto.", "Tú no bailas."]
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_any_letter_is_printed_whatever_the_locale(encoding):
+    Path("t.tsv").write_text("Source\tChange\tTarget\nYe' sú̠\tX\tkë̀\nYe' sú̠\tX\tsa̠wè̠\n", "utf-8")
+    run = subprocess.run(
+        [sys.executable, "-m", "reinflect", "check", "t.tsv", "--json"],
+        capture_output=True,
+        check=True,
+        env=os.environ | {"PYTHONIOENCODING": encoding},
+    )
+    assert "sa̠wè̠" in json.loads(run.stdout.decode())[0]["message"]
 
 
 def test_an_input_is_never_the_output(cli):
