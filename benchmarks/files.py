@@ -42,6 +42,9 @@ def make_files(folder: Path) -> None:
         header + b"\n" + (body * (MOST_ROWS // ROWS)).partition(b"\n")[2] + b"x\t" + b"a" * 1001 + b"\tX\tb\n"
     )
     (over / "99-MB-sentence.tsv").write_bytes(header + b"\nx\t" + "ñ’a".encode() * (MOST_BYTES // 6 - 99))
+    many = [(str(n), *(f"{n} {cell}" for cell in rows[n % ROWS][1:])) for n in range(MOST_ROWS - 1)]
+    name = "1001-characters-in-row-200000.xlsx"
+    (over / name).write_bytes(format_cells(table.columns, [*many, ("x", "a" * 1001, "X", "b")], name))
     for name, times in {"210000-rows.xlsx": 21, "unpacks-to-over-100-MB.xlsx": 80}.items():
         with zipfile.ZipFile(io.BytesIO(book)) as old, zipfile.ZipFile(over / name, "w", 8) as new:
             for member in old.namelist():

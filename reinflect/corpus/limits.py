@@ -10,6 +10,10 @@ MOST_TITLE_ROWS = 50
 """How far down a file its header is looked for."""
 
 
+class TooLong(InputError):
+    """A sentence is past the limit."""
+
+
 def limit_bytes(count: int, where: str) -> None:
     if count > MOST_BYTES:
         raise InputError(f"{where}: larger than the limit of {MOST_BYTES // 10**6} MB; split the file")
@@ -20,8 +24,8 @@ def limit_rows(count: int, where: str) -> None:
         raise InputError(f"{where}: more than the limit of {MOST_ROWS:,} rows; split the file")
 
 
-def too_long(where: str) -> InputError:
-    return InputError(f"{where} is longer than the limit of {MOST_CHARACTERS:,} characters")
+def too_long(where: str) -> TooLong:
+    return TooLong(f"{where} is longer than the limit of {MOST_CHARACTERS:,} characters")
 
 
 def fits(text: str) -> bool:

@@ -9,6 +9,7 @@ from functools import cache
 from reinflect.corpus.answers import DECLINED, answer, mark, refuse_to_lose_answers
 from reinflect.corpus.cells import format_cells, read_bytes, read_cells
 from reinflect.corpus.example import Change, Example, Query
+from reinflect.corpus.excerpt import excerpt
 from reinflect.corpus.header import CHANGE as CHANGE
 from reinflect.corpus.header import COLUMN_NAMES
 from reinflect.corpus.header import CONFIDENCE as CONFIDENCE
@@ -18,7 +19,7 @@ from reinflect.corpus.header import PREDICTED as PREDICTED
 from reinflect.corpus.header import SOURCE as SOURCE
 from reinflect.corpus.header import TARGET as TARGET
 from reinflect.corpus.layout import lay_out
-from reinflect.corpus.limits import fits, too_long
+from reinflect.corpus.limits import TooLong, fits, too_long
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.spelling import forgiving, tidy
 from reinflect.errors import InputError
@@ -124,6 +125,17 @@ def read_table(path: PathLike, *, or_sentences: bool = False) -> Table:
 
 
 def parse_table(data: bytes, name: str, or_sentences: bool = False) -> Table:
+    if short := excerpt(data):
+        try:
+            _parse(short, name, or_sentences)
+        except TooLong:
+            raise
+        except InputError:
+            pass  # Other faults are judged on the whole workbook.
+    return _parse(data, name, or_sentences)
+
+
+def _parse(data: bytes, name: str, or_sentences: bool) -> Table:
     columns, body, line = lay_out(read_cells(data, name, COLUMN_NAMES), name, COLUMN_NAMES, or_sentences)
     table = Table(name, columns, tuple(tuple(cells) for _, cells in body), tuple(n for n, _ in body), line)
     for column in filter(columns.__contains__, (SOURCE, CHANGE, TARGET)):

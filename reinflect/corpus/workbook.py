@@ -21,6 +21,8 @@ NARROWEST, WIDEST, TO_FILL = 6, 40, 32
 """Column widths, in characters."""
 LINE_POINTS = 16
 MOST_CELL_CHARACTERS = 32_767
+UNREADABLE = (zipfile.BadZipFile, zlib.error, OSError, LookupError, ValueError, TypeError, SyntaxError)
+"""What a damaged workbook raises."""
 _TYPED_SPECIALLY = tuple("=+-@'")
 
 
@@ -51,7 +53,7 @@ def read_workbook(data: bytes, name: str, wanted: Callable[[Rows], bool]) -> dic
             return sheets
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, OSError, LookupError, ValueError, TypeError, SyntaxError):
+    except UNREADABLE:
         raise not_a_table(name) from None
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -182,6 +183,24 @@ def test_a_file_past_the_limit_is_refused():
         file.truncate(MOST_BYTES + 1)
     with pytest.raises(InputError, match="limit of 100 MB"):
         read_table("large.tsv")
+
+
+@pytest.mark.parametrize("shared_strings", [True, False])
+def test_a_long_sentence_is_refused_before_a_workbook_is_parsed_but_a_long_note_is_kept(shared_strings):
+    def saved(*last):
+        book = xlsxwriter.Workbook(buffer := io.BytesIO(), {"constant_memory": not shared_strings})
+        page = book.add_worksheet()
+        for place, row in enumerate([["Title"], [], [*COLUMNS, "Notes"], *[ROW] * 95, [*ROW, 77777], last]):
+            page.write_row(place, 0, row)
+        book.close()
+        return buffer.getvalue()
+
+    assert parse_table(saved(*ROW, "n" * 2000), "t").rows[-1] == (*ROW, "n" * 2000)
+    with zipfile.ZipFile(io.BytesIO(saved("a", "X", "b" * 1001))) as archive:
+        # Parsing would stop at this row, with another message.
+        broken = {name: archive.read(name).replace(b">77777<", b"><<") for name in archive.namelist()}
+    with pytest.raises(InputError, match="line 100: Target is longer"):
+        parse_table(zipped(broken), "t")
 
 
 def test_the_sentence_limit_counts_composed_letters():
