@@ -15,7 +15,7 @@ from reinflect import Example, read_examples, read_table, train
 from reinflect.teaching.review import ask
 
 PER_SOURCE = 2
-RANDOM_DRAWS = 5
+RANDOM_DRAWS = 3
 AVERAGED = ("bribri", "guarani", "maya")
 APART = ("nahuatl_omitlan",)
 """Its rows share targets, so few are left whose target no answer holds."""

@@ -89,7 +89,7 @@ def _run(name: str, options: Any) -> int:
 
 
 def _print_any_letter() -> None:
-    """A file or a pipe gets UTF-8, as JSON requires. A terminal shows an escape for a letter that it lacks."""
+    """A file or a pipe gets UTF-8, as JSON requires. A terminal gets an escape for a letter it lacks."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
 

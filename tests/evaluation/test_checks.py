@@ -78,6 +78,16 @@ def test_the_learner_doubts_the_one_row_that_breaks_the_rule(cli):
     assert suspect["lines"] == [9] and f"“ma na {verbs[7]}”" in suspect["message"]
 
 
+def test_what_is_quickly_found_is_printed_before_the_learner_starts(cli, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("reinflect.evaluation.suspects.learner", interrupt)
+    Path("t.tsv").write_text(HEADER + "a\tX\tb\na\tX\tc\n")
+    result = cli("check", SAMPLE / "spanish-train.tsv", "t.tsv")
+    assert result.code == 130 and "different targets" in result.out
+
+
 def test_one_broken_file_does_not_hide_the_next(cli):
     Path("toy-train.tsv").write_text(HEADER + "\tX\tb\n")
     Path("toy-dev.tsv").write_text(HEADER + "a\tX\tb\na\tX\tc\n")

@@ -10,7 +10,7 @@ from pathlib import Path
 from reinflect.cli.printing import print_json
 from reinflect.cli.shared_options import WithJson
 from reinflect.errors import InputError
-from reinflect.evaluation.checks import check
+from reinflect.evaluation.checks import findings
 from reinflect.options import option
 
 
@@ -22,10 +22,14 @@ class Options(WithJson):
 
 
 def run(options: Options) -> None:
-    findings = check(options.paths, quick=options.quick, seed=options.seed)
+    found = []
+    for finding in findings(options.paths, quick=options.quick, seed=options.seed):
+        found.append(finding)
+        if not options.json:
+            print(f"{finding.level}: {finding.message}", flush=True)
     if options.json:
-        print_json([asdict(finding) for finding in findings])
-    else:
-        print("\n".join(f"{finding.level}: {finding.message}" for finding in findings) or "Nothing is wrong.")
-    if errors := [finding.message for finding in findings if finding.level == "error"]:
+        print_json([asdict(finding) for finding in found])
+    elif not found:
+        print("Nothing is wrong.")
+    if errors := [finding.message for finding in found if finding.level == "error"]:
         raise InputError(errors[0] + (f" (and {len(errors) - 1} more)" if errors[1:] else ""))
