@@ -38,7 +38,8 @@ def suspects(rows: Numbered, seed: int) -> Iterator[Oddity]:
         line, row = rows[place]
         remark = (
             f"“{row.source}” with {row.change} has the target “{row.target}”, "
-            f"but the other rows suggest “{text}” (confidence {confidence:.2f})"
+            f"but the other rows suggest “{text}” (confidence {confidence:.2f}); "
+            "if the target is right, leave it"
         )
         yield Oddity("suspect", (line,), remark)
 
