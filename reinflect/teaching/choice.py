@@ -1,8 +1,8 @@
 """Choose which of one sentence's rows to put to a speaker."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from reinflect.corpus.example import Example, Query
+from reinflect.corpus.example import Change, Query
 from reinflect.corpus.prediction import Prediction
 
 MOST_CANDIDATES = 100
@@ -14,25 +14,26 @@ _Traits = tuple[frozenset[str], frozenset[str]]
 
 
 def choose(
-    queries: Sequence[Query], predictions: Sequence[Prediction], answered: Sequence[Example], count: int
+    queries: Sequence[Query], predictions: Sequence[Prediction], asked: Mapping[Change, int], count: int
 ) -> list[int]:
     """The places of the `count` rows whose answers are expected to put most rows right.
 
     An answer settles its own row, and helps those that ask for like changes and are predicted to take like
     forms. For `Ella tiene maíz`, the past `tuvo` also gives `no tuvo` and `tuvieron`; with it chosen, those
     two are worth little, and the second question goes to the future, `tendrá`.
+
+    A change that has been `asked` of other sentences is partly learnt from those, so it is worth less again.
     """
-    doubt = [1 - (prediction.confidence or 0) for prediction in predictions]
+    doubt = [
+        (1 - (prediction.confidence or 0)) / (1 + asked.get(query.change, 0))
+        for query, prediction in zip(queries, predictions, strict=True)
+    ]
     by_doubt = sorted(range(len(queries)), key=lambda place: -doubt[place])
     traits = {place: _traits(queries[place], predictions[place].text) for place in by_doubt[:MOST_CANDIDATES]}
     helps = {
         one: {other: 1.0 if one == other else _help(traits[one], traits[other]) for other in traits}
         for one in traits
     }
-    # The confidences already count what is answered, but a row that it failed to settle needs something new.
-    for known in (_traits(row.query, row.target) for row in answered[-MOST_CANDIDATES:]):
-        for place in traits:
-            doubt[place] *= 1 - _help(known, traits[place])
     chosen: list[int] = []
     while helps and len(chosen) < count:
         best = max(helps, key=lambda one: sum(share * doubt[other] for other, share in helps[one].items()))

@@ -1,11 +1,11 @@
 """Write a review sheet: the rows most worth a speaker's time, each with the learner's suggestions."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from reinflect.corpus.answers import NOTES, refuse_to_lose_answers
 from reinflect.corpus.cells import format_of
-from reinflect.corpus.example import Example, Query
+from reinflect.corpus.example import Change, Query
 from reinflect.corpus.header import ALTERNATIVES
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.table import (
@@ -60,7 +60,7 @@ def ask(
     first_places = {query: place for place, query in reversed(list(enumerate(adapted)))}
     open_queries = [query for query in dict.fromkeys(adapted) if query not in settled]
     predictions = learner(training.examples, seed).predict_all(open_queries) if open_queries else []
-    chosen = dict(_chosen(open_queries, predictions, training.examples, per_source))
+    chosen = dict(_chosen(open_queries, predictions, per_source))
 
     rows = table.with_columns({ID: table.ids()}).take([first_places[query] for query in chosen])
     sheet = _sheet(rows, list(chosen), list(chosen.values()), names)
@@ -76,18 +76,18 @@ def _declined(paths: Sequence[PathLike]) -> Iterator[Query]:
 
 
 def _chosen(
-    queries: Sequence[Query], predictions: Sequence[Prediction], examples: Sequence[Example], count: int
+    queries: Sequence[Query], predictions: Sequence[Prediction], count: int
 ) -> Iterator[tuple[Query, Prediction]]:
     """Source by source, and within one in the input's order."""
     places: dict[str, list[int]] = defaultdict(list)
     for place, query in enumerate(queries):
         places[query.source].append(place)
-    answered: dict[str, list[Example]] = defaultdict(list)
-    for row in examples:
-        answered[row.source].append(row)
-    for source, group in places.items():
+    asked: Counter[Change] = Counter()
+    for group in places.values():
         own, predicted = [queries[n] for n in group], [predictions[n] for n in group]
-        yield from ((own[n], predicted[n]) for n in sorted(choose(own, predicted, answered[source], count)))
+        for n in sorted(choose(own, predicted, asked, count)):
+            asked[own[n].change] += 1
+            yield own[n], predicted[n]
 
 
 def _sheet(

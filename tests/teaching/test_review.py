@@ -153,5 +153,12 @@ def test_the_choice_takes_one_row_from_each_doubtful_family():
         "FUT, NEG": ("no tenerá", 0.3),
     }
     queries = [Query("tiene", Change.parse(change)) for change in rows]
-    first, second = choose(queries, [Prediction(*row) for row in rows.values()], [], 2)
+    first, second = choose(queries, [Prediction(*row) for row in rows.values()], {}, 2)
     assert "PAST" in queries[first].change and "FUT" in queries[second].change
+
+
+def test_a_change_that_other_sentences_were_asked_gives_way_to_a_new_one():
+    queries = [Query("tiene", Change.parse(change)) for change in ("PAST", "FUT")]
+    predictions = [Prediction("tenió", 0.2), Prediction("tenerá", 0.3)]
+    assert choose(queries, predictions, {}, 1) == [0]
+    assert choose(queries, predictions, {queries[0].change: 1}, 1) == [1]
