@@ -96,6 +96,8 @@ def _print_any_letter() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     _print_any_letter()
+    # The learner makes millions of small tuples and no cycles. Searching them costs a tenth of its time.
+    gc.set_threshold(200_000)
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in command_names():
         overview().parse_args(arguments or ["--help"])

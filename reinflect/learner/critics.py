@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from reinflect.learner.alignment import Aligner, alterations
 from reinflect.learner.analysis import Analyser
-from reinflect.learner.lexicon import COMMON, Lexicon
+from reinflect.learner.lexicon import Lexicon
 from reinflect.learner.ngrams import Ngrams
 from reinflect.learner.pairs import Pair, Words
 from reinflect.learner.precedents import Precedents, added, removed
@@ -43,7 +43,6 @@ def consensus(candidates: Sequence[Words], support: NDArray[np.float64]) -> Verd
 class Critics:
     def __init__(
         self,
-        pairs: Sequence[Pair],
         lexicon: Lexicon,
         aligner: Aligner,
         analyser: Analyser,
@@ -56,8 +55,6 @@ class Critics:
             precedents,
         )
         self._spelling = lru_cache(maxsize=1 << 16)(Ngrams(lexicon.spread, 4).log_probability)
-        outlines = {(p.paradigm, self._outline(words, True)) for p in pairs for words in (p.source, p.target)}
-        self._syntax = Ngrams((outline for _, outline in outlines), 3)
 
     def judge(self, query: Pair, candidates: Sequence[Words]) -> Verdicts:
         source = self._form(query.source, query.source)
@@ -86,7 +83,6 @@ class Critics:
     def _form(self, words: Words, source: Words) -> dict[str, float]:
         """Does it look like a sentence of the language? Rewriters favour short ones, so length counts too."""
         return {
-            "syntax": self._syntax.log_probability(self._outline(words, False)),
             "spelling": sum(map(self._spelling, words)),
             "words": len(words),
             "letters": sum(map(len, words)),
@@ -103,36 +99,13 @@ class Critics:
             "distance": Indel.distance(" ".join(query.source), " ".join(words)),
             "short stems": sum(1 / len(stem) for old, new, stem in links if stem and old != new),
             "inflected": any(stem and old != new for old, new, stem in links),
-            "attested": sum(
-                math.log1p(self._lexicon.spread[new]) for old, new, _ in links if new and old != new
-            ),
             "copy": words == query.source,
             "alterations": len(found),
             "precedents": math.log1p(self._precedents.paradigms(found, query.change)),
             "tags realised": sum(
                 math.log(max((share(t, p) for p in pieces), default=0) + 0.05) for t in query.change
             ),
-            "alterations asked for": sum(
-                math.log(max(share(t, p) for t in query.change) + 0.05) for p in found if p in known
-            ),
             "unseen alterations": sum(piece not in known for piece in found),
             "unseen additions": sum(piece not in known for piece in filter(None, map(added, found))),
             "unseen removals": sum(piece not in known for piece in filter(None, map(removed, found))),
-            "stem lost": sum(
-                len(old) - len(stem)
-                for old, _, stem in links
-                if self._lexicon.familiarity(old, False) != COMMON
-            ),
         }
-
-    def _outline(self, words: Words, in_training: bool) -> Words:
-        """Common words, and only the edges of the others: `yo no ca- -ba`."""
-        return tuple(
-            part
-            for word in words
-            for part in (
-                [word]
-                if self._lexicon.familiarity(word, in_training) == COMMON
-                else [word[:2] + "-", "-" + word[-2:]]
-            )
-        )

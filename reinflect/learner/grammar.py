@@ -45,7 +45,7 @@ class Grammar:
         pairs = [*given, *derived_pairs(given, analyser, random.Random(seed))]
         alignments = [aligner.align(pair.source, pair.target) for pair in pairs]
         self.precedents = Precedents(pairs, alignments)
-        self._critics = Critics(given, lexicon, aligner, analyser, self.precedents)
+        self._critics = Critics(lexicon, aligner, analyser, self.precedents)
         self._recogniser = Recogniser(pairs)
         self._analogy = Analogy(pairs, alignments, lexicon)
         self._siblings = Siblings(given, analyser, aligner)

@@ -1,7 +1,7 @@
 """The learner as a system: from examples and queries to predictions."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from reinflect.corpus.example import Example, Query
@@ -14,7 +14,7 @@ from reinflect.learner.pairs import Pair, TagOrder
 from reinflect.learner.ranking import default_weights, probabilities
 from reinflect.progress import track
 
-MOST_EXAMPLES = 8000
+MOST_EXAMPLES = 2500
 """Beyond so many rows, the grammar is learnt from a sample."""
 QUERIES_AT_ONCE = 128
 ALTERNATIVES = 4
@@ -25,13 +25,23 @@ Ranking = list[tuple[str, float]]
 """Answers with their chances of being right, best first."""
 
 
+def _sample(examples: Sequence[Example], seed: int) -> Sequence[Example]:
+    """At most `MOST_EXAMPLES` rows, in order. Rows with a tag that is rare so far are taken first."""
+    shuffled = random.Random(seed).sample(range(len(examples)), len(examples))
+    seen: Counter[str] = Counter()
+    need = {}
+    for row in shuffled:
+        need[row] = min((seen[feature] for feature in examples[row].change), default=0)
+        seen.update(examples[row].change)
+    return [examples[row] for row in sorted(sorted(shuffled, key=need.__getitem__)[:MOST_EXAMPLES])]
+
+
 class Learner:
     def __init__(self, examples: Sequence[Example], seed: int = 0) -> None:
         self._answers: dict[Query, list[str]] = defaultdict(list)
         for row in examples:
             self._answers[row.query].append(row.target)
-        if len(examples) > MOST_EXAMPLES:
-            examples = random.Random(seed).sample(examples, MOST_EXAMPLES)
+        examples = _sample(examples, seed)
         self.orthography = Orthography(text for row in examples for text in (row.source, row.target))
         self._tags, read = TagOrder([row.change for row in examples]), self.orthography.read
         pairs = [

@@ -1,4 +1,4 @@
-"""A Witten-Bell n-gram model, of letters or of words."""
+"""A Witten-Bell n-gram model of the letters in words."""
 
 import math
 from collections import Counter, defaultdict

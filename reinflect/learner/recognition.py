@@ -11,7 +11,7 @@ from reinflect.learner.numbering import Floats, Numbering, indicators, spread
 from reinflect.learner.pairs import Pair, Tags, Words, value_parts
 
 PENALTY = 3.0
-ROUNDS = 25
+ROUNDS = 20
 
 
 class Recogniser:
@@ -68,13 +68,17 @@ def _runs(word: str) -> tuple[str, ...]:
 
 
 def _ridge(matrix: sparse.csr_array, wanted: Floats) -> Floats:
-    """Conjugate gradients on the dual problem. scipy's solvers take only one column at a time."""
-    duals, residual, direction = np.zeros_like(wanted), wanted.copy(), wanted.copy()
+    """Preconditioned conjugate gradients. scipy's solvers take only one column at a time."""
+    diagonal = (matrix * matrix).sum(axis=0)[:, None] + PENALTY
+    residual = matrix.T @ wanted
+    weights, direction = np.zeros_like(residual), residual / diagonal
+    size = (residual * direction).sum(axis=0) + 1e-12
     for _ in range(ROUNDS):
-        image = matrix @ (matrix.T @ direction) + PENALTY * direction
-        size = (residual**2).sum(axis=0) + 1e-12
+        image = matrix.T @ (matrix @ direction) + PENALTY * direction
         step = size / ((direction * image).sum(axis=0) + 1e-12)
-        duals += step * direction
+        weights += step * direction
         residual -= step * image
-        direction = residual + (residual**2).sum(axis=0) / size * direction
-    return matrix.T @ duals
+        scaled, before = residual / diagonal, size
+        size = (residual * scaled).sum(axis=0) + 1e-12
+        direction = scaled + size / before * direction
+    return weights

@@ -7,10 +7,16 @@ from reinflect.learner.alignment import Aligner
 from reinflect.learner.analysis import Analyser
 from reinflect.learner.critics import Verdicts
 from reinflect.learner.derivation import change_between, is_reversible
-from reinflect.learner.pairs import Pair, Words, overlap
+from reinflect.learner.pairs import Pair, Tags, Words, overlap
 from reinflect.learner.rewriting import Rewriter
 
 MOST_SIBLINGS = 2
+
+
+def _closeness(one: Tags, other: Tags) -> float:
+    """Two persons of one tense are closer than two forms that have no category in common."""
+    categories = ([(category, "") for category, _ in change] for change in (one, other))
+    return (2 * overlap(one, other) + overlap(*categories)) / 3
 
 
 class Siblings:
@@ -45,21 +51,21 @@ class Siblings:
         """How much of what the known forms did to the source's words each candidate does too."""
         if not (nearest := self.nearest(query)):
             return {}
-        known = [(closeness, self._novelties(query.source, sibling.target)) for closeness, sibling in nearest]
-        shared = [
-            [(closeness, len(theirs & mine) / (len(theirs) + 1)) for closeness, theirs in known]
-            for mine in (self._novelties(query.source, words) for words in candidates)
-        ]
+        known = [self._novelties(query.source, sibling.target) for _, sibling in nearest]
+        novelties = (self._novelties(query.source, words) for words in candidates)
         return {
-            "like a near sibling": [sum(closeness * share for closeness, share in each) for each in shared],
-            "like any sibling": [max(share for _, share in each) for each in shared],
+            "like a sibling": [
+                max(len(theirs & mine) / (len(theirs) + 1) for theirs in known) for mine in novelties
+            ],
             "same as a sibling": [
                 any(words == sibling.target for _, sibling in nearest) for words in candidates
             ],
         }
 
     def nearest(self, query: Pair) -> list[tuple[float, Pair]]:
-        found = [(overlap(query.change, pair.change), pair) for pair in self._by_source.get(query.source, ())]
+        found = [
+            (_closeness(query.change, pair.change), pair) for pair in self._by_source.get(query.source, ())
+        ]
         return sorted(found, key=lambda sibling: -sibling[0])[:MOST_SIBLINGS]
 
     def _novelties(self, source: Words, target: Words) -> set[str]:

@@ -51,7 +51,11 @@ class Stems:
 
     def _grafted(self, link: Link, stem: str) -> str:
         """Nothing, unless the word has affixes, and they meet the stem in letters that meet in some word."""
-        if not link.stem or link.new == link.old or stem in link.new:
+        if not link.stem or link.new == link.old:
+            return ""
+        # The known form may have kept an affix that this candidate replaces.
+        before, after = affixes(link.old, link.stem)
+        if (stem := stem.removeprefix(before).removesuffix(after)) in link.new:
             return ""
         prefix, suffix = affixes(link.new, link.stem)
         joints = prefix[-1:] + stem[0], stem[-1] + suffix[:1]

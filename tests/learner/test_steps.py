@@ -1,0 +1,63 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from reinflect.corpus.spelling import tidy
+from reinflect.learner.alignment import Aligner, Link
+from reinflect.learner.constraints import constraints
+from reinflect.learner.derivation import change_between
+from reinflect.learner.edits import State, advance, script
+from reinflect.learner.lexicon import Lexicon
+from reinflect.learner.orthography import Orthography
+from reinflect.learner.pairs import Pair
+from reinflect.learner.sounds import SoundClasses
+
+words = st.lists(st.text("abkn", min_size=1, max_size=18), max_size=4).map(tuple)
+
+
+def aligner(*pairs):
+    rows = [Pair(source, (), target, paradigm) for paradigm, (source, target) in enumerate(pairs)]
+    return Aligner(rows, Lexicon(rows))
+
+
+@given(st.text("aÉë̀'ßİ .,¿?-\"()我ก่1", min_size=1).map(tidy).filter(bool))
+def test_a_sentence_is_written_as_it_was_read(sentence):
+    orthography = Orthography(["Uno dos."])
+    assert orthography.write(orthography.read(sentence), sentence) == sentence
+
+
+def test_a_name_keeps_its_capital_and_another_first_word_loses_it():
+    orthography = Orthography(["Vino Ana", "Ella vino"])
+    assert [orthography.read(text)[0] for text in ("Ana vino", "Vino ella")] == ["Ana", "vino"]
+
+
+@given(words, words, st.booleans())
+def test_an_alignments_script_makes_its_target(source, target, inwards):
+    state = State()
+    for choice in script(aligner((source, target)).align(source, target), {}, inwards):
+        state = advance(state, choice, source, inwards)
+    assert state.done == target
+
+
+def test_changed_words_are_linked_by_their_stems():
+    source, target = ("yo", "canto"), ("yo", "no", "cantaba")
+    assert aligner((source, target)).align(source, target) == [
+        Link("yo", "yo", "yo"),
+        Link("", "no"),
+        Link("canto", "cantaba", "cant"),
+    ]
+
+
+def test_a_value_spreads_to_sentences_that_leave_it_alone_and_is_denied_to_the_source():
+    found = constraints(np.array([(0, 1), (1, 2)]), [1, None], sentences=3, options=3)
+    assert found.possible.tolist() == [[True, False, True], [False, True, False], [False, True, False]]
+
+
+def test_a_derived_change_restores_the_sources_own_value():
+    change = change_between((("POL", "NO"),), (("WHEN", "THEN"),), [(("POL", "YES"), 0.9)])
+    assert set(change) == {("POL", "YES"), ("WHEN", "THEN")}
+
+
+def test_vowels_are_found_in_another_script():
+    sounds = SoundClasses(["молоко", "корова", "голова", "рука", "мука", "вода", "дорога", "улов", "лама"])
+    assert "дорога".translate(sounds) == "CVCVCV"
