@@ -31,7 +31,8 @@ def submission(out: str) -> None:
                 reference += seconds(lambda t=training, q=query: pair_by_pair.select(t.examples, q))
     taken = command("submit", "--data", official, "--out", out)
     print(
-        f"submission: {taken:.1f} s, {taken / reference:.2f} times the reference of {reference:.1f} s; {most_megabytes():.0f} MB"
+        f"submission: {taken:.1f} s, {taken / reference:.2f} times the reference of {reference:.1f} s; "
+        f"{most_megabytes():.0f} MB"
     )
 
 
@@ -45,7 +46,8 @@ def growth(out: str) -> None:
     )
     accuracy = reinflect.score(f"{out}/p.tsv").accuracy
     print(
-        f"ten times the rows: {large:.1f} s, {large / small:.1f} times as long; {most_megabytes():.0f} MB; accuracy {accuracy:.1f}"
+        f"ten times the rows: {large:.1f} s, {large / small:.1f} times as long; "
+        f"{most_megabytes():.0f} MB; accuracy {accuracy:.1f}"
     )
 
 

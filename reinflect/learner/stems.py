@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from reinflect.learner.alignment import Aligner, Link, affixes, alterations
@@ -22,6 +23,16 @@ class Graft(NamedTuple):
     """Of the host's chance."""
 
 
+class Split(NamedTuple):
+    """A known form of the source's `word`, as a stem between affixes."""
+
+    word: str
+    prefix: str
+    stem: str
+    suffix: str
+    belief: float
+
+
 class Stems:
     """If `puede` is known to give `pudimos`, and `-imos` is an ending, `puediste` becomes `pudiste`."""
 
@@ -40,37 +51,33 @@ class Stems:
             Graft(
                 place,
                 tuple(form if each == link.new else each for each in host),
-                belief * (SIBLING_VOTE + closeness) / votes,
+                min(1, 2 * split.belief) * (SIBLING_VOTE + closeness) / votes,
             )
             for closeness, sibling in siblings
-            for word, stem, belief in self._revealed(sibling)
+            for split in self._revealed(sibling)
             for place, host in enumerate(candidates)
             for link in self._aligner.align(source, host)
-            if link.old == word and (form := self._grafted(link, stem))
+            if link.old == split.word and link.stem and (form := self._grafted(link, split))
         ]
 
-    def _grafted(self, link: Link, stem: str) -> str:
-        """Nothing, unless the word has affixes, and they meet the stem in letters that meet in some word."""
-        if not link.stem or link.new == link.old:
-            return ""
+    def _grafted(self, link: Link, split: Split) -> str:
+        """Nothing, unless the word is inflected where the known form is, and the letters can meet."""
+        (before, after), (prefix, suffix) = affixes(link.old, link.stem), affixes(link.new, link.stem)
         # The known form may have kept an affix that this candidate replaces.
-        before, after = affixes(link.old, link.stem)
-        if (stem := stem.removeprefix(before).removesuffix(after)) in link.new:
+        stem = split.stem.removeprefix(before).removesuffix(after)
+        if stem in link.new or (split.prefix and prefix == before) or (split.suffix and suffix == after):
             return ""
-        prefix, suffix = affixes(link.new, link.stem)
         joints = prefix[-1:] + stem[0], stem[-1] + suffix[:1]
         return prefix + stem + suffix if all(map(self._lexicon.run_spread, joints)) else ""
 
-    def _irregular_stems(self, sibling: Pair) -> list[tuple[str, str, float]]:
-        """Words of the source, each with its other stem, and how likely that is."""
-        found = []
-        for link in self._changed_words(sibling):
-            if not link.stem or not all(self._belief(new, sibling) for _, new in alterations([link])):
-                _, belief, stem = max(
-                    self._splits(link, sibling), key=lambda split: split[0], default=(0, 0, "")
-                )
-                found += [(link.old, stem, belief)] * bool(stem)
-        return found
+    def _irregular_stems(self, sibling: Pair) -> list[Split]:
+        """The likeliest split of each word that changed as no other paradigm's word does."""
+        return [
+            max(splits, key=lambda split: split.belief * len(split.prefix + split.suffix))
+            for link in self._changed_words(sibling)
+            if not link.stem or not all(self._belief(new, sibling) for _, new in alterations([link]))
+            if (splits := list(self._splits(link, sibling)))
+        ]
 
     def _changed_words(self, sibling: Pair) -> Iterator[Link]:
         """The words of the vocabulary that changed, even past recognition."""
@@ -83,22 +90,18 @@ class Stems:
         )
         yield from map(Link, *sides)
 
-    def _splits(self, link: Link, sibling: Pair) -> Iterator[tuple[float, float, str]]:
-        """What may be left of the new form without its affixes, if the old one does not hold that already."""
+    def _splits(self, link: Link, sibling: Pair) -> Iterator[Split]:
+        """Those whose stem is new: the old word does not hold it, and is about as long."""
         form = link.new
         lengths = range(min(len(form), LONGEST_AFFIX + 1))
-        for start, before in ((n, self._belief(form[:n] + "-", sibling)) for n in lengths):
-            for end, after in (
-                (n, self._belief("-" + form[len(form) - n :], sibling)) for n in lengths if before
-            ):
-                if (
-                    after
-                    and (start or end)
-                    and (stem := form[start : len(form) - end])
-                    and stem not in link.old
-                    and len(stem) <= len(link.old) + 2
-                ):
-                    yield before * after * (start + end), min(1, 2 * before * after), stem
+        prefixes = {form[:n]: self._belief(form[:n] + "-", sibling) for n in lengths}
+        suffixes = {
+            form[len(form) - n :]: self._belief("-" + form[len(form) - n :], sibling) for n in lengths
+        }
+        for (prefix, before), (suffix, after) in product(prefixes.items(), suffixes.items()):
+            stem = form[len(prefix) : len(form) - len(suffix)]
+            if before * after and stem != form and stem not in link.old and len(stem) <= len(link.old) + 2:
+                yield Split(link.old, prefix, stem, suffix, before * after)
 
     def _belief(self, affix: str, sibling: Pair) -> float:
         """That this is the sibling's affix: other paradigms must have added it, best for the same tags."""

@@ -81,6 +81,7 @@ def test_an_irregular_stem_carries_over_from_one_known_form():
     ]
     system = reinflect.train([*TRAIN, told])
     assert accuracy(system, wanted) == 100
+    assert accuracy(system, [toy.row("gald", now, ("2", "NOW", "YES"))]) == 100
     prediction = system.predict_all([toy.row("gald", now, later).query])[0]
     assert "Ene nivumpibo wiwi." in [prediction.text, *dict(prediction.alternatives)]
 
@@ -119,7 +120,8 @@ def test_the_output_does_not_depend_on_the_hash_seed_or_the_cores():
     script = (
         "import reinflect; from tests.learner import toy\n"
         "rows = toy.rows(toy.STEMS[:24], 3)\n"
-        "print([(p.text, p.confidence, p.alternatives) for p in reinflect.train(rows[:60]).predict_all([r.query for r in rows[60:]])])"
+        "found = reinflect.train(rows[:60]).predict_all([row.query for row in rows[60:]])\n"
+        "print([(p.text, p.confidence, p.alternatives) for p in found])"
     )
     outputs = [
         subprocess.run(
