@@ -25,14 +25,13 @@ def consensus(candidates: Sequence[Words], support: NDArray[np.float64]) -> Verd
     """Proposers that agree on no sentence may still agree on each of its words."""
     shares = (support + 1e-9) / (support + 1e-9).sum()
     texts = [" ".join(words) for words in candidates]
+    distances = process.cdist(texts, texts, scorer=Levenshtein.distance)
     held: dict[str, float] = defaultdict(float)
     for words, share in zip(candidates, shares.tolist(), strict=True):
         for word in dict.fromkeys(words):
             held[word] += share
     return {
-        "distance from the rest": (process.cdist(texts, texts, scorer=Levenshtein.distance) * shares).sum(
-            axis=1
-        ),
+        "distance from the rest": (distances * shares).sum(axis=1),
         "agreed words": [sum(math.log(held[word] + 0.01) for word in words) for words in candidates],
         "agreed words missing": [
             sum(share for word, share in held.items() if word not in words) for words in candidates
@@ -41,19 +40,13 @@ def consensus(candidates: Sequence[Words], support: NDArray[np.float64]) -> Verd
 
 
 class Critics:
+    """For `canto` in the negative, `no cantaba` loses for moving the tense, and `no cntao` for spelling."""
+
     def __init__(
-        self,
-        lexicon: Lexicon,
-        aligner: Aligner,
-        analyser: Analyser,
-        precedents: Precedents,
+        self, lexicon: Lexicon, aligner: Aligner, analyser: Analyser, precedents: Precedents
     ) -> None:
-        self._lexicon, self._aligner, self._analyser, self._precedents = (
-            lexicon,
-            aligner,
-            analyser,
-            precedents,
-        )
+        self._lexicon, self._aligner = lexicon, aligner
+        self._analyser, self._precedents = analyser, precedents
         self._spelling = lru_cache(maxsize=1 << 16)(Ngrams(lexicon.spread, 4).log_probability)
 
     def judge(self, query: Pair, candidates: Sequence[Words]) -> Verdicts:

@@ -1,33 +1,30 @@
 """Choose which of one sentence's rows to put to a speaker."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from reinflect.corpus.example import Change, Query
+from reinflect.corpus.example import Query
 from reinflect.corpus.prediction import Prediction
 
 MOST_CANDIDATES = 100
-"""Only so many of the least sure rows are weighed against each other, which keeps the work linear."""
+"""Only so many of the most doubtful rows are weighed against each other, which keeps the work linear."""
 CARRY_OVER = 0.6
 """The chance that an answer puts right another row that is as like it as can be."""
 
 _Traits = tuple[frozenset[str], frozenset[str]]
 
 
-def choose(
-    queries: Sequence[Query], predictions: Sequence[Prediction], asked: Mapping[Change, int], count: int
-) -> list[int]:
+def choose(queries: Sequence[Query], predictions: Sequence[Prediction], count: int) -> list[int]:
     """The places of the `count` rows whose answers are expected to put most rows right.
 
     An answer settles its own row, and helps those that ask for like changes and are predicted to take like
     forms. For `Ella tiene maíz`, the past `tuvo` also gives `no tuvo` and `tuvieron`; with it chosen, those
     two are worth little, and the second question goes to the future, `tendrá`.
 
-    A change that has been `asked` of other sentences is partly learnt from those, so it is worth less again.
+    A row of which the learner can make nothing is often an oddity, from which it learns nothing either. So
+    doubt is worth most at a confidence of a third.
     """
-    doubt = [
-        (1 - (prediction.confidence or 0)) / (1 + asked.get(query.change, 0))
-        for query, prediction in zip(queries, predictions, strict=True)
-    ]
+    confidences = [prediction.confidence or 0 for prediction in predictions]
+    doubt = [(1 - confidence) * confidence**0.5 for confidence in confidences]
     by_doubt = sorted(range(len(queries)), key=lambda place: -doubt[place])
     traits = {place: _traits(queries[place], predictions[place].text) for place in by_doubt[:MOST_CANDIDATES]}
     helps = {

@@ -1,11 +1,11 @@
 """Write a review sheet: the rows most worth a speaker's time, each with the learner's suggestions."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from reinflect.corpus.answers import NOTES, refuse_to_lose_answers
 from reinflect.corpus.cells import format_of
-from reinflect.corpus.example import Change, Query
+from reinflect.corpus.example import Query
 from reinflect.corpus.header import ALTERNATIVES
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.table import (
@@ -82,11 +82,9 @@ def _chosen(
     places: dict[str, list[int]] = defaultdict(list)
     for place, query in enumerate(queries):
         places[query.source].append(place)
-    asked: Counter[Change] = Counter()
     for group in places.values():
         own, predicted = [queries[n] for n in group], [predictions[n] for n in group]
-        for n in sorted(choose(own, predicted, asked, count)):
-            asked[own[n].change] += 1
+        for n in sorted(choose(own, predicted, count)):
             yield own[n], predicted[n]
 
 

@@ -153,12 +153,11 @@ def test_the_choice_takes_one_row_from_each_doubtful_family():
         "FUT, NEG": ("no tenerá", 0.3),
     }
     queries = [Query("tiene", Change.parse(change)) for change in rows]
-    first, second = choose(queries, [Prediction(*row) for row in rows.values()], {}, 2)
+    first, second = choose(queries, [Prediction(*row) for row in rows.values()], 2)
     assert "PAST" in queries[first].change and "FUT" in queries[second].change
 
 
-def test_a_change_that_other_sentences_were_asked_gives_way_to_a_new_one():
-    queries = [Query("tiene", Change.parse(change)) for change in ("PAST", "FUT")]
-    predictions = [Prediction("tenió", 0.2), Prediction("tenerá", 0.3)]
-    assert choose(queries, predictions, {}, 1) == [0]
-    assert choose(queries, predictions, {queries[0].change: 1}, 1) == [1]
+def test_a_doubtful_row_is_asked_before_a_hopeless_or_a_sure_one():
+    queries = [Query("tiene", Change.parse(change)) for change in ("ODD", "PAST", "FUT")]
+    predictions = [Prediction("tiene", 0.01), Prediction("tenió", 0.3), Prediction("tendrá", 0.95)]
+    assert choose(queries, predictions, 1) == [1]
