@@ -64,7 +64,10 @@ def ablate(data: DataSet) -> dict:
 
     return {
         "all": accuracy(""),
-        **{f"no {name}": accuracy(name) for name in ("editing", "regenerating", "analogy")},
+        **{
+            f"no {name}": accuracy(name)
+            for name in ("editing", "editing backwards", "regenerating", "analogy")
+        },
     }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -39,7 +39,7 @@ class Analyser:
         self.starts = np.array([self.column[category, UNNAMED] for category in categories], int)
         self.category = np.cumsum([value == UNNAMED for _, value in self.tags], dtype=int) - 1
         self._known: dict[Words, Floats] = {}
-        self._word_cues = lru_cache(maxsize=1 << 16)(self._cues_of_word)
+        self._word_columns = lru_cache(1 << 16)(lambda word: self._columns(self._cues_of_word(word)))
         if not self.tags:
             return
 
@@ -151,31 +151,38 @@ class Analyser:
 
     def _choose_cues(self, sentences: list[Words], paradigms: Ints) -> tuple[sparse.csr_array, Floats]:
         """Keep the cues that occur in more than one paradigm."""
-        every = list(dict.fromkeys(cue for words in sentences for cue in self._cues_of(words)))
+        words = dict.fromkeys(word for sentence in sentences for word in sentence)
+        every = list(
+            dict.fromkeys(chain(*map(self._cues_of_order, sentences), *map(self._cues_of_word, words)))
+        )
         self._cues = {cue: place for place, cue in enumerate(every)}
         matrix = self._matrix(sentences)
         spreads = spread(matrix, paradigms)
         useful = np.flatnonzero(spreads >= min(2, spreads.max()))
         self._cues = {every[old]: place for place, old in enumerate(useful)}
+        self._word_columns.cache_clear()
         return matrix[:, useful], spreads[useful]
 
     def _matrix(self, sentences: Sequence[Words]) -> sparse.csr_array:
+        standard = (tuple(map(self._lexicon.standard, sentence)) for sentence in sentences)
         rows = [
-            sorted({self._cues.get(cue, -1) for cue in self._cues_of(words)} - {-1}) for words in sentences
+            self._columns(self._cues_of_order(words)).union(*map(self._word_columns, words))
+            for words in standard
         ]
-        return indicators(rows, len(self._cues))
+        return indicators(list(map(sorted, rows)), len(self._cues))
 
-    def _cues_of(self, sentence: Words) -> Iterable[Hashable]:
-        words = tuple(map(self._lexicon.standard, sentence))
+    def _columns(self, cues: Iterable[Hashable]) -> set[int]:
+        return {self._cues[cue] for cue in cues if cue in self._cues}
+
+    def _cues_of_order(self, words: Words) -> list[Hashable]:
         neighbours = list(pairwise(("", *words, "")))
-        cues: list[Hashable] = [None, *neighbours]
-        cues += [("first", word[:size], size) for word in words[:1] for size in (1, 2, 3, 4)]
-        cues += [
-            ("ending after", word, following[-size:]) for word, following in neighbours for size in (1, 2)
+        return [
+            None,
+            *neighbours,
+            *(("first", word[:size], size) for word in words[:1] for size in (1, 2, 3, 4)),
+            *(("ending after", word, following[-size:]) for word, following in neighbours for size in (1, 2)),
+            *((min(place, 3), word) for place, word in enumerate(words)),
         ]
-        for place, word in enumerate(words):
-            cues += [(min(place, 3), word), *self._word_cues(word)]
-        return cues
 
     def _cues_of_word(self, word: str) -> list[Hashable]:
         """The `n` that starts a pronoun is not the `n` that negates a verb, so common words stand apart."""

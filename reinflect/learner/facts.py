@@ -36,7 +36,6 @@ class Facts:
         changes = Counter(category for pair in pairs for category, _ in pair.change)
         self._usual = {category for category, count in changes.items() if count >= USUAL * len(pairs)}
         self._trust = trust
-        """How much the source's inferred features count, beside the requested ones."""
         self._numbers = Numbering({(None, None): 0})
         self.learning = True
 

@@ -16,7 +16,7 @@ from reinflect.learner.lexicon import Lexicon
 from reinflect.learner.pairs import Pair, Words
 from reinflect.learner.precedents import Precedents
 from reinflect.learner.recognition import Recogniser
-from reinflect.learner.rewriting import Rewriter
+from reinflect.learner.rewriting import EDITING, EDITING_BACKWARDS, REGENERATING, Rewriter
 from reinflect.learner.siblings import Siblings
 from reinflect.learner.skeleton import function_words, skeleton_alignments
 from reinflect.learner.stems import Graft, Stems
@@ -24,7 +24,7 @@ from reinflect.learner.stems import Graft, Stems
 FLOOR = 3e-4
 """What a proposer is taken to give a candidate that it did not propose."""
 NEW_COMBINATIONS = 0.4
-"""Regenerating is worth its time if at least this share of the changes occur in one paradigm only."""
+"""The second rewriter regenerates if at least this share of the changes occur in one paradigm only."""
 
 Proposals = dict[str, dict[Words, float]]
 """By proposer, the candidates for one query, with their probabilities."""
@@ -50,22 +50,23 @@ class Grammar:
         self._analogy = Analogy(pairs, alignments, lexicon)
         self._siblings = Siblings(given, analyser, aligner)
         self._stems = Stems(pairs, lexicon, aligner, self.precedents)
-        self._editor = Rewriter(pairs, alignments, lexicon, analyser, seed)
-        self._regenerator = None
+        self._rewriters = {"editing": Rewriter(EDITING, pairs, alignments, lexicon, analyser, seed, {})}
         spreads = Counter(change for change, _ in {(pair.change, pair.paradigm) for pair in given})
         if sum(spreads[pair.change] == 1 for pair in given) >= NEW_COMBINATIONS * len(given):
-            functional = function_words(given, alignments[: len(given)], lexicon)
-            skeletons = skeleton_alignments(pairs, aligner, lexicon, functional)
-            self._regenerator = Rewriter(pairs, skeletons, lexicon, analyser, seed, functional)
+            name, style, functional = (
+                "regenerating",
+                REGENERATING,
+                function_words(given, alignments[: len(given)], lexicon),
+            )
+            alignments = skeleton_alignments(pairs, aligner, lexicon, functional)
+        else:
+            name, style, functional = "editing backwards", EDITING_BACKWARDS, {}
+        self._rewriters[name] = Rewriter(style, pairs, alignments, lexicon, analyser, seed, functional)
 
     def propose(self, queries: Sequence[Pair]) -> list[Proposals]:
-        found = {
-            "editing": self._editor.propose(queries),
-            "analogy": [self._analogy.propose(query) for query in queries],
-            "siblings": self._siblings.propose(queries, self._editor),
-        }
-        if self._regenerator:
-            found["regenerating"] = self._regenerator.propose(queries)
+        found = {name: rewriter.propose(queries) for name, rewriter in self._rewriters.items()}
+        found["analogy"] = [self._analogy.propose(query) for query in queries]
+        found["siblings"] = self._siblings.propose(queries, self._rewriters["editing"])
         return [dict(zip(found, each, strict=True)) for each in zip(*found.values(), strict=True)]
 
     def judge(self, query: Pair, proposals: Proposals, offered: Sequence[Words] = ()) -> Pool:
@@ -87,4 +88,4 @@ class Grammar:
             **self._siblings.judge(query, candidates),
         }
         grafts = self._stems.grafts(query.source, self._siblings.nearest(query), candidates)
-        return Pool(candidates, verdicts, bool(self._regenerator), grafts)
+        return Pool(candidates, verdicts, "regenerating" in self._rewriters, grafts)
