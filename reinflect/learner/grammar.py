@@ -25,6 +25,8 @@ FLOOR = 3e-4
 """What a proposer is taken to give a candidate that it did not propose."""
 NEW_COMBINATIONS = 0.4
 """The second rewriter regenerates if at least this share of the changes occur in one paradigm only."""
+FEW_DERIVED = 200
+"""Editing backwards is only a second opinion, so it trains on fewer derived pairs."""
 
 Proposals = dict[str, dict[Words, float]]
 """By proposer, the candidates for one query, with their probabilities."""
@@ -61,6 +63,7 @@ class Grammar:
             alignments = skeleton_alignments(pairs, aligner, lexicon, functional)
         else:
             name, style, functional = "editing backwards", EDITING_BACKWARDS, {}
+            pairs, alignments = pairs[: len(given) + FEW_DERIVED], alignments[: len(given) + FEW_DERIVED]
         self._rewriters[name] = Rewriter(style, pairs, alignments, lexicon, analyser, seed, functional)
 
     def propose(self, queries: Sequence[Pair]) -> list[Proposals]:

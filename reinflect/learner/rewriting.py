@@ -11,7 +11,7 @@ from reinflect.learner.facts import Bundle, Facts
 from reinflect.learner.lexicon import Lexicon
 from reinflect.learner.loglinear import Pace
 from reinflect.learner.pairs import Pair, Words
-from reinflect.learner.search import MARGIN, Beam
+from reinflect.learner.search import Beam
 from reinflect.learner.sentence import Affixes, Sentence
 from reinflect.learner.stages import Stage, Step
 
@@ -25,6 +25,8 @@ class Style(NamedTuple):
     trust: float
     """How much the source's inferred features count, beside the requested ones."""
     beam: int
+    margin: float
+    """A hypothesis is dropped when it is so many nats behind the best."""
     inwards: bool = False
     """Spell affixes from the word's edge, not from the stem."""
     backwards: bool = False
@@ -32,9 +34,11 @@ class Style(NamedTuple):
 
 
 # Editing leans on the source's letters. Regenerating has few to lean on, and must find the tags that matter.
-EDITING = Style(Pace(plain=0.24, crossed=0.16, telling=0.64, paradigms=2), trust=0.5, beam=5)
-EDITING_BACKWARDS = EDITING._replace(beam=4, inwards=True, backwards=True)
-REGENERATING = Style(Pace(plain=0.2, crossed=0.1, telling=4, paradigms=5), trust=1, beam=7, inwards=True)
+EDITING = Style(Pace(plain=0.24, crossed=0.16, telling=0.64, paradigms=2), trust=0.5, beam=5, margin=5.5)
+EDITING_BACKWARDS = EDITING._replace(beam=4, margin=4, inwards=True, backwards=True)
+REGENERATING = Style(
+    Pace(plain=0.2, crossed=0.1, telling=4, paradigms=5), trust=1, beam=7, margin=6, inwards=True
+)
 
 _Scene = tuple[Sentence, list[list[Bundle]]]
 """A query's sentence, and its bundles of facts at each word."""
@@ -82,7 +86,8 @@ class Rewriter:
         """Each query's candidates, with their probabilities. The searches only share their arithmetic."""
         scenes = list(self._scenes(queries))
         beams = [
-            Beam(each.source, self._style.beam, self._longest, self._style.inwards) for each, _ in scenes
+            Beam(each.source, self._style.beam, self._style.margin, self._longest, self._style.inwards)
+            for each, _ in scenes
         ]
         while live := [(scene, beam) for scene, beam in zip(scenes, beams, strict=True) if beam.active]:
             steps: list[list[Step]] = [[] for _ in STAGES]
@@ -90,7 +95,7 @@ class Rewriter:
                 for _, state in beam.active:
                     steps[state.stage].append(Step(sentence, bundles[state.place], state))
             options = {
-                kind: iter(stage.options(steps[kind], MARGIN))
+                kind: iter(stage.options(steps[kind], self._style.margin))
                 for kind, stage in self._stages.items()
                 if steps[kind]
             }

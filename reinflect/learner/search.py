@@ -6,17 +6,17 @@ from collections.abc import Iterable
 from reinflect.learner.edits import END, Choice, State, advance
 from reinflect.learner.pairs import Words
 
-MARGIN = 6.0
-"""A hypothesis is dropped when it is so many nats behind the best."""
 MOST_NEW_WORDS = 8
 
 
 class Beam:
     """Hypotheses wait for each other after each source word, so that only like is compared with like."""
 
-    def __init__(self, source: Words, width: int, longest_spelling: int, inwards: bool) -> None:
+    def __init__(
+        self, source: Words, width: int, margin: float, longest_spelling: int, inwards: bool
+    ) -> None:
         self._source, self._longest, self._inwards = source, longest_spelling, inwards
-        self._width = width
+        self._width, self._margin = width, margin
         self.active: list[tuple[float, State]] = [(0.0, State())]
         self._waiting: list[tuple[float, State]] = []
         self.results: dict[Words, float] = {}
@@ -33,7 +33,7 @@ class Beam:
         extensions.sort(key=lambda extension: -extension[0])
         ahead = sorted((score for score, _ in self._waiting), reverse=True)
         best = max(ahead[:1] + [score for score, _, _ in extensions[:1]], default=0)
-        floor = max([best - MARGIN, *ahead[self._width - 1 : self._width]])
+        floor = max([best - self._margin, *ahead[self._width - 1 : self._width]])
         self.active = []
         for score, state, choice in extensions:
             if score < floor or len(self.active) == self._width:
@@ -49,7 +49,9 @@ class Beam:
         self._waiting = []
         if ranked and ranked[0][1].place <= len(self._source):
             self.active = [
-                (score, state) for score, state in ranked[: self._width] if score > ranked[0][0] - MARGIN
+                (score, state)
+                for score, state in ranked[: self._width]
+                if score > ranked[0][0] - self._margin
             ]
         else:
             for score, state in ranked[: 2 * self._width]:
