@@ -13,8 +13,8 @@ import pandas as pd
 
 from benchmarks.data_sets import DataSet, data_sets, splits
 from reinflect.corpus.paradigms import paradigms
-from reinflect.evaluation.bootstrap import bootstrap, widened_to_wilson
 from reinflect.learner.model import Learner
+from reinflect.scoring.bootstrap import bootstrap, widened_to_wilson
 
 FOLDS = 4
 ABLATION_ROWS = 250

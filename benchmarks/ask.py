@@ -45,8 +45,8 @@ def measure(language: str) -> list[float]:
 
     def outcome(answers: list[Example]) -> tuple[int, float, float, int]:
         after, told = right(examples + answers, dev), {row.target for row in answers}
-        untold = [place for place, row in enumerate(dev) if row.target not in told]
-        was, now = (100 * mean(results[place] for place in untold) for results in (before, after))
+        untold = [index for index, row in enumerate(dev) if row.target not in told]
+        was, now = (100 * mean(results[index] for index in untold) for results in (before, after))
         return len(untold), was, now - was, after.count(False)
 
     asked = set(ask(train_file, dev_file, per_source=PER_SOURCE).ids())

@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks import data_folder
 from benchmarks.data_sets import DataSet, data_sets
 from reinflect import Settings, read_table
-from reinflect.corpus.table import PREDICTED
+from reinflect.corpus.io.table import PREDICTED
 from reinflect.corpus.training import TrainingSet
 from reinflect.systems import hosted
 from reinflect.systems.combining import Combiner, Rule

@@ -2,13 +2,13 @@
 
 from benchmarks import data_folder, seconds
 from reinflect.finetune.copies import Copies, PuzzlePairs
-from reinflect.finetune.recipe import MOST_COPIES
+from reinflect.finetune.recipe import MAX_COPIES
 from reinflect.puzzles.puzzle import read_puzzle
 
 
 def sequence_by_sequence(given: PuzzlePairs) -> list[tuple[str, str]]:
     lessons = []
-    for seed in range(MOST_COPIES):
+    for seed in range(MAX_COPIES):
         permutation = given.alphabet.permutation(seed)
         for row, (asked, answer) in enumerate(given.pairs):
             others = given.pairs[:row] + given.pairs[row + 1 :]
@@ -20,7 +20,7 @@ def sequence_by_sequence(given: PuzzlePairs) -> list[tuple[str, str]]:
 def compare(given: PuzzlePairs) -> str:
     ours: list[tuple[str, str]] = []
     peers: list[tuple[str, str]] = []
-    taken = seconds(lambda: ours.extend(Copies([given], MOST_COPIES)))
+    taken = seconds(lambda: ours.extend(Copies([given], MAX_COPIES)))
     peer = seconds(lambda: peers.extend(sequence_by_sequence(given)))
     assert ours == peers
     return f"{len(ours):,} sequences in {taken:.2f} s, {peer / taken:.1f} times as fast"

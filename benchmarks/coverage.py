@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reinflect.evaluation.bootstrap import Floats, bootstrap
+from reinflect.scoring.bootstrap import Floats, bootstrap
 
 TRUE_DIFFERENCE = -10
 

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from benchmarks import data_folder
 from reinflect import read_table
-from reinflect.corpus.cells import format_cells
-from reinflect.corpus.limits import MOST_BYTES, MOST_ROWS
+from reinflect.corpus.io.cells import format_cells
+from reinflect.corpus.limits import MAX_BYTES, MAX_ROWS
 from reinflect.teaching.export import FORMATS
 
 ROWS = 10_000
@@ -34,15 +34,15 @@ def make_files(folder: Path) -> None:
     header, _, body = clean.partition(b"\n")
     over = folder / "over"
     over.mkdir()
-    (over / "101-MB.tsv").write_bytes(clean * (MOST_BYTES // len(clean) + 2))
-    (over / "200001-rows.tsv").write_bytes(clean + body * (MOST_ROWS // ROWS - 1) + body.partition(b"\n")[0])
-    (over / "99-MB-of-rows.tsv").write_bytes(clean + body * (MOST_BYTES // len(clean) - 1))
+    (over / "101-MB.tsv").write_bytes(clean * (MAX_BYTES // len(clean) + 2))
+    (over / "200001-rows.tsv").write_bytes(clean + body * (MAX_ROWS // ROWS - 1) + body.partition(b"\n")[0])
+    (over / "99-MB-of-rows.tsv").write_bytes(clean + body * (MAX_BYTES // len(clean) - 1))
     (over / "1001-characters.tsv").write_bytes(clean + b"x\t" + b"a" * 1001 + b"\tX\tb\n")
     (over / "1001-characters-in-row-200000.tsv").write_bytes(
-        header + b"\n" + (body * (MOST_ROWS // ROWS)).partition(b"\n")[2] + b"x\t" + b"a" * 1001 + b"\tX\tb\n"
+        header + b"\n" + (body * (MAX_ROWS // ROWS)).partition(b"\n")[2] + b"x\t" + b"a" * 1001 + b"\tX\tb\n"
     )
-    (over / "99-MB-sentence.tsv").write_bytes(header + b"\nx\t" + "ñ’a".encode() * (MOST_BYTES // 6 - 99))
-    many = [(str(n), *(f"{n} {cell}" for cell in rows[n % ROWS][1:])) for n in range(MOST_ROWS - 1)]
+    (over / "99-MB-sentence.tsv").write_bytes(header + b"\nx\t" + "ñ’a".encode() * (MAX_BYTES // 6 - 99))
+    many = [(str(n), *(f"{n} {cell}" for cell in rows[n % ROWS][1:])) for n in range(MAX_ROWS - 1)]
     name = "1001-characters-in-row-200000.xlsx"
     (over / name).write_bytes(format_cells(table.columns, [*many, ("x", "a" * 1001, "X", "b")], name))
     for name, times in {"210000-rows.xlsx": 21, "unpacks-to-over-100-MB.xlsx": 80}.items():

@@ -12,12 +12,12 @@ from sacrebleu import BLEU, CHRF
 from sacrebleu.significance import PairedTest
 
 from benchmarks import data_folder, seconds
-from reinflect.corpus.table import PREDICTED, SOURCE, TARGET, read_table
-from reinflect.evaluation.answers import Answers
-from reinflect.evaluation.comparison import compare
-from reinflect.evaluation.interval import RESAMPLES
-from reinflect.evaluation.reports import main_tables, report
-from reinflect.evaluation.reports.gathering import gather
+from reinflect.corpus.io.table import PREDICTED, SOURCE, TARGET, read_table
+from reinflect.experiments.gathering import gather
+from reinflect.reports import main_tables, report
+from reinflect.scoring.answers import Answers
+from reinflect.scoring.comparison import compare
+from reinflect.scoring.interval import RESAMPLES
 
 GROWTH = 10
 

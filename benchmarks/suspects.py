@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks import data_folder, seconds
 from reinflect import SAMPLE, Example, check, read_examples, train
-from reinflect.evaluation.suspects import suspects
+from reinflect.checks.suspects import suspects
 
 SLIPS, DRAWS = 6, 4
 
@@ -41,10 +41,10 @@ def main() -> None:
     print(f"right rows doubted: {len(doubted(rows))} of {len(rows)}", flush=True)
     caught = 0
     for chance in map(random.Random, range(DRAWS)):
-        planted, places = list(rows), chance.sample(range(len(rows)), SLIPS)
-        for number, place in enumerate(places):
-            planted[place] = replace(rows[place], target=slip(rows[place], rows, number % 3, chance))
-        caught += len(doubted(planted) & set(places))
+        planted, indices = list(rows), chance.sample(range(len(rows)), SLIPS)
+        for number, index in enumerate(indices):
+            planted[index] = replace(rows[index], target=slip(rows[index], rows, number % 3, chance))
+        caught += len(doubted(planted) & set(indices))
     print(f"slips found: {caught} of {SLIPS * DRAWS}", flush=True)
     for path in (sample, data_folder() / "americasnlp/2025/maya-train.tsv"):
         peer, whole = seconds(partial(train_and_predict, path)), seconds(partial(check, path))

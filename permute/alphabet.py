@@ -39,10 +39,10 @@ class Alphabet:
 
     def permutation(self, seed: int) -> Permutation:
         """No letter stays put, unless it is alone in its class. All such permutations are equally likely."""
-        chance = random.Random(str(seed))  # As numbers, 1 and -1 would be one seed.
+        rng = random.Random(str(seed))  # As numbers, 1 and -1 would be one seed.
         mapping: dict[str, str] = {}
         for letters in self.classes:
-            mapping.update(zip(letters, _deranged(letters, chance), strict=True))
+            mapping.update(zip(letters, _deranged(letters, rng), strict=True))
         return Permutation(mapping)
 
 
@@ -54,9 +54,9 @@ def _base_letters(text: str) -> set[str]:
     }
 
 
-def _deranged(letters: Sequence[str], chance: random.Random) -> list[str]:
+def _deranged(letters: Sequence[str], rng: random.Random) -> list[str]:
     # About one shuffle in e moves every letter, however many there are.
     shuffled = list(letters)
     while len(letters) > 1 and any(map(str.__eq__, letters, shuffled)):
-        chance.shuffle(shuffled)
+        rng.shuffle(shuffled)
     return shuffled

@@ -4,29 +4,29 @@ system = reinflect.train("maya-train.tsv")
 system.predict("Táan a bin ich kool", "TYPE:NEG")
 """
 
+from reinflect.checks.findings import check
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.folders import SAMPLE
+from reinflect.corpus.io.table import Table, read_examples, read_table
 from reinflect.corpus.official import fetch
 from reinflect.corpus.prediction import Evidence, Prediction
-from reinflect.corpus.table import Table, read_examples, read_table
 from reinflect.errors import InputError, RunError
-from reinflect.evaluation.ablation import ablate
-from reinflect.evaluation.checks import check
-from reinflect.evaluation.combination import combine
-from reinflect.evaluation.cross_validation import evaluate
-from reinflect.evaluation.metrics import Scores, score
-from reinflect.evaluation.permuted import permute
-from reinflect.evaluation.reports import report
-from reinflect.evaluation.submission import submit
+from reinflect.experiments.ablation import ablate
+from reinflect.experiments.combination import combine
+from reinflect.experiments.cross_validation import evaluate
+from reinflect.experiments.permuted import permute
+from reinflect.experiments.reporting import report
+from reinflect.experiments.submission import submit
 from reinflect.finetune.recipe import Recipe
 from reinflect.finetune.sweep import finetune_puzzle
 from reinflect.finetune.tables import finetune_table
 from reinflect.llm.cost import DryRun
 from reinflect.puzzles.settings import PuzzleSettings
 from reinflect.puzzles.solving import solve_puzzles
+from reinflect.scoring.metrics import Scores, score
 from reinflect.syntax.parsing import parse_treebank
 from reinflect.syntax.settings import ParseSettings
-from reinflect.systems.protocol import Settings
+from reinflect.systems.settings import Settings
 from reinflect.systems.trained import TrainedSystem, train
 from reinflect.teaching.export import export_exercises
 from reinflect.teaching.queries import make_queries

@@ -1,7 +1,10 @@
-"""Declare a dataclass field that is also a command-line option."""
+"""Declare a dataclass field that is also a command-line option, and the options that many parts share."""
 
-from dataclasses import MISSING, field
+from collections.abc import Collection
+from dataclasses import MISSING, dataclass, field
 from typing import Any
+
+from reinflect.errors import InputError
 
 
 def option(description: str, default: Any = MISSING, **argparse_settings: Any) -> Any:
@@ -10,3 +13,13 @@ def option(description: str, default: Any = MISSING, **argparse_settings: Any) -
     if isinstance(default, list):
         return field(default_factory=default.copy, metadata=metadata)
     return field(default=default, metadata=metadata)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WithSeed:
+    seed: int = option("every random choice follows it (default: 0)", 0, metavar="N")
+
+
+def require_choice(flag: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InputError(f"there is no {flag} {value}; choose from {', '.join(choices)}")

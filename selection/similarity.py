@@ -25,7 +25,7 @@ class SimilarityIndex:
     """Scores each of `hypotheses` against any reference."""
 
     def __init__(self, hypotheses: Sequence[str]) -> None:
-        distinct = {text: place for place, text in enumerate(dict.fromkeys(hypotheses))}
+        distinct = {text: index for index, text in enumerate(dict.fromkeys(hypotheses))}
         self._places = np.array([distinct[text] for text in hypotheses], dtype=int)
         self._words = NgramIndex([_words(text) for text in distinct], BLEU_ORDERS)
         self._characters = NgramIndex([_characters(text) for text in distinct], CHRF_ORDERS)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reinflect.errors import InputError
 from reinflect.files import refuse_to_overwrite
-from reinflect.llm.model import ModelOptions
+from reinflect.llm.options import ModelOptions
 from reinflect.llm.reply_log import log_beside
 
 

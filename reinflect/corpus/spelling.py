@@ -14,12 +14,12 @@ _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
 _ONE_APOSTROPHE = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 
 
-def tidy(text: str) -> str:
+def normalize(text: str) -> str:
     """Remove the differences that nobody can see."""
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
-def forgiving(text: str) -> str:
+def comparison_form(text: str) -> str:
     """The form that `normalized_accuracy` compares."""
     return unicodedata.normalize("NFC", text.strip()).translate(_ONE_APOSTROPHE)
 
@@ -33,11 +33,11 @@ class Spelling:
 
     @classmethod
     def of(cls, sentences: Iterable[str]) -> "Spelling":
-        counts = Counter("".join(map(tidy, sentences)))
+        counts = Counter("".join(map(normalize, sentences)))
         usual = max(APOSTROPHES, key=counts.__getitem__)
         # A rarer letter that the data really uses, such as ʻ beside ʼ, may be a different sound.
         others = [mark for mark in APOSTROPHES if mark in TYPED_APOSTROPHES or not counts[mark]]
         return cls(frozenset(counts), dict.fromkeys(map(ord, others), usual) if counts[usual] else {})
 
     def apply(self, text: str) -> str:
-        return tidy(text).translate(self.apostrophes)
+        return normalize(text).translate(self.apostrophes)

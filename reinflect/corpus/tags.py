@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from reinflect.corpus.cells import read_bytes, read_cells
 from reinflect.corpus.example import Change
-from reinflect.corpus.layout import lay_out
-from reinflect.corpus.spelling import tidy
+from reinflect.corpus.io.cells import read_bytes, read_cells
+from reinflect.corpus.io.layout import lay_out
+from reinflect.corpus.spelling import normalize
 from reinflect.errors import InputError
 from reinflect.files import PathLike
 
@@ -43,7 +43,9 @@ class TagNames:
                 raise InputError(f"{path}, line {line}: expected the columns Tag and {LANGUAGES[language]}")
             tag, name = columns.index("Tag"), columns.index(LANGUAGES[language])
             names |= {
-                str(Change.parse(tidy(row[tag]))): tidy(row[name]) for _, row in rows if tidy(row[name])
+                str(Change.parse(normalize(row[tag]))): normalize(row[name])
+                for _, row in rows
+                if normalize(row[name])
             }
         return cls(names)
 

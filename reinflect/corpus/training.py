@@ -45,7 +45,7 @@ class TrainingSet:
 
     def remark(self, tag: str, rows: int) -> str:
         fate = f"is read as {self._respelt[tag]}" if tag in self._respelt else "never occurs in training"
-        return f"{tag} ({rows} row{'s' * (rows > 1)}) {fate}"
+        return f"{tag} ({rows} row{'s' if rows > 1 else ''}) {fate}"
 
     def adapt_all(self, queries: Sequence[Query], name: str) -> list[Query]:
         """Adapt the queries of the file `name`, and warn of the feature changes that training lacks."""

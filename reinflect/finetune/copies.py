@@ -10,14 +10,14 @@ from reinflect.corpus.example import Query
 from reinflect.corpus.paradigms import folds
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
-from reinflect.finetune.recipe import MOST_COPIES
+from reinflect.finetune.recipe import MAX_COPIES
 from reinflect.puzzles.puzzle import Puzzle, alternatives
 from reinflect.systems.finetuned import Exemplars, question, sequence
 
 FOLDS = 10
 
 
-class Lesson(NamedTuple):
+class TrainingExample(NamedTuple):
     input: str
     answer: str
 
@@ -95,20 +95,20 @@ class Copies:
 
     def __init__(self, originals: Sequence[Original], copies: int, seed: int = 0) -> None:
         self._rows = [(original, row) for original in originals for row in range(len(original))]
-        self._seeds = range(seed * MOST_COPIES, seed * MOST_COPIES + copies)
+        self._seeds = range(seed * MAX_COPIES, seed * MAX_COPIES + copies)
         self._copy = lru_cache(maxsize=1)(_copy)
 
     def __len__(self) -> int:
         return len(self._seeds) * len(self._rows)
 
-    def __getitem__(self, number: int) -> Lesson:
-        copy, place = divmod(number, len(self._rows))
-        (original, row), seed = self._rows[place], self._seeds[copy]
+    def __getitem__(self, number: int) -> TrainingExample:
+        copy, index = divmod(number, len(self._rows))
+        (original, row), seed = self._rows[index], self._seeds[copy]
         pair = self._copy(original, seed)
         asked, answer = pair(row)
-        return Lesson(sequence(map(pair, original.context(row, seed)), asked), answer)
+        return TrainingExample(sequence(map(pair, original.context(row, seed)), asked), answer)
 
-    def __iter__(self) -> Iterator[Lesson]:
+    def __iter__(self) -> Iterator[TrainingExample]:
         return map(self.__getitem__, range(len(self)))
 
 

@@ -3,16 +3,14 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reinflect.errors import InputError
-from reinflect.evaluation.manifest import FILE_NAME, Manifest
+from reinflect.experiments.folder import RunFolder
 from reinflect.files import PathLike
 from reinflect.finetune.copies import Copies
 from reinflect.finetune.recipe import Recipe
-from reinflect.systems.protocol import Settings
+from reinflect.systems.settings import Settings
 
 if TYPE_CHECKING:
     from reinflect.finetune.training import Training
@@ -20,7 +18,7 @@ if TYPE_CHECKING:
 CHECKPOINT = "checkpoint.pt"
 
 
-class RunFolder:
+class TrainingFolder(RunFolder):
     """Nothing is written until there is work to keep, so a mistyped option does not claim the folder."""
 
     def __init__(
@@ -31,26 +29,26 @@ class RunFolder:
         out: PathLike | None,
         overwrite: bool,
     ) -> None:
-        chosen = {field.name: getattr(recipe, field.name) for field in fields(Recipe)}
-        self._manifest = Manifest.of(
-            {"command": "finetune", **options, **chosen}, Settings(seed=recipe.seed), list(map(Path, inputs))
+        # In this order, the key is that of the folders that users have.
+        chosen = {
+            name: getattr(recipe, name)
+            for name in ("model", "steps", "batch_size", "learning_rate", "shots", "seed")
+        }
+        options = {"command": "finetune", **options, **chosen}
+        super().__init__(
+            "finetune", options, Settings(seed=recipe.seed), list(map(Path, inputs)), out, overwrite
         )
-        self.path = self._manifest.folder(out, "finetune", overwrite)
-        if not overwrite and any(self.path.glob("*")) and not (self.path / FILE_NAME).exists():
-            raise InputError(f"{self.path} holds other files; choose another --out, or pass --overwrite")
+        self.claim(path.name for path in self.path.glob("*") if path not in map(Path, inputs))
         # The inputs' order decides the sequences, so keys are not sorted.
-        self.key = hashlib.sha256(json.dumps(self._manifest.run).encode()).hexdigest()[:16]
+        self.key = hashlib.sha256(json.dumps(self.manifest).encode()).hexdigest()[:16]
 
-    def train(self, lessons: Copies, recipe: Recipe, name: str = "") -> "Training":
+    def train(self, examples: Copies, recipe: Recipe, name: str = "") -> "Training":
         """Train to the end, from the checkpoint if it is this training's."""
         from reinflect.finetune.training import Training
 
-        training = Training(lessons, recipe, self.path / CHECKPOINT, self.key + name, self.record)
+        training = Training(examples, recipe, self.path / CHECKPOINT, self.key + name, self.record)
         training.finish()
         return training
-
-    def record(self, **results: Any) -> None:
-        self._manifest.write(self.path, {}, **results)
 
     def drop_checkpoint(self) -> None:
         (self.path / CHECKPOINT).unlink(missing_ok=True)

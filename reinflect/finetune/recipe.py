@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from typing import Optional
 
 from reinflect.errors import InputError
-from reinflect.options import option
+from reinflect.options import WithSeed, option
 
 MODEL = "google/byt5-small"
 COPIES = 1_000
 """The size at which the paper's scores peak."""
-MOST_COPIES = 2_000
+MAX_COPIES = 2_000
 STEPS, BATCH_SIZE, LEARNING_RATE = 3_000, 8, 3e-4
-MOST_SEQUENCES = 10_000_000
+MAX_SEQUENCES = 10_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe:
+class Recipe(WithSeed):
     model: str = option(
         f"a Hugging Face model, a folder, or tiny, which is built in and untrained (default: {MODEL})",
         MODEL,
@@ -31,13 +31,12 @@ class Recipe:
         None,
         metavar="N",
     )
-    seed: int = option("every random choice follows it (default: 0)", 0, metavar="N")
 
     def __post_init__(self) -> None:
         if self.steps < 1 or self.batch_size < 1:
             raise InputError("--steps and --batch-size must be at least 1")
-        if self.steps * self.batch_size > MOST_SEQUENCES:
-            raise InputError(f"--steps times --batch-size is past the limit of {MOST_SEQUENCES:,}")
+        if self.steps * self.batch_size > MAX_SEQUENCES:
+            raise InputError(f"--steps times --batch-size is past the limit of {MAX_SEQUENCES:,}")
         if not 0 < self.learning_rate < math.inf:
             raise InputError("--learning-rate must be a number above 0")
         if self.shots is not None and self.shots < 0:
@@ -47,6 +46,6 @@ class Recipe:
 def limit_copies(sizes: Iterable[int]) -> list[int]:
     """Each size once, the smallest first."""
     ordered = sorted(set(sizes))
-    if not ordered or ordered[0] < 1 or ordered[-1] > MOST_COPIES:
-        raise InputError(f"--copies must be from 1 to {MOST_COPIES:,}")
+    if not ordered or ordered[0] < 1 or ordered[-1] > MAX_COPIES:
+        raise InputError(f"--copies must be from 1 to {MAX_COPIES:,}")
     return ordered

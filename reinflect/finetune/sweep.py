@@ -12,11 +12,12 @@ from statistics import fmean
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, write_atomically
 from reinflect.finetune.copies import Copies, PuzzlePairs
-from reinflect.finetune.exam import Exam, bleu_2_signature
-from reinflect.finetune.folder import RunFolder
+from reinflect.finetune.evaluator import Evaluator
+from reinflect.finetune.folder import TrainingFolder
 from reinflect.finetune.losses import loss_curve, loss_record
 from reinflect.finetune.recipe import COPIES, Recipe, limit_copies
 from reinflect.puzzles.puzzle import read_puzzle
+from reinflect.scoring import sacre
 
 SCORE_PLOT, LOSS_PLOT = "bleu-2.svg", "loss.svg"
 
@@ -85,7 +86,7 @@ def finetune_puzzle(
     if repeats < 1:
         raise InputError("--repeats must be at least 1")
     tested = read_puzzle(puzzle)
-    exam = Exam(tested, str(puzzle), recipe.shots)
+    evaluator = Evaluator(tested, str(puzzle), recipe.shots)
     taught = [
         other
         for other in dict.fromkeys([tested, *map(read_puzzle, path_list(add))])
@@ -97,7 +98,7 @@ def finetune_puzzle(
         )
     originals = [PuzzlePairs(other, recipe.shots) for other in taught]
     options = {"puzzle": Path(puzzle).name, "hold_out": hold_out, "copies": counts, "repeats": repeats}
-    run = RunFolder(options, recipe, [puzzle, *path_list(add)], out, overwrite)
+    run = TrainingFolder(options, recipe, [puzzle, *path_list(add)], out, overwrite)
 
     def trial(count: int, repeat: int) -> Trial:
         path = run.path / f"copies-{count}.repeat-{repeat}.json"
@@ -108,29 +109,29 @@ def finetune_puzzle(
         log.info("Copies: %d, repeat %d of %d", count, repeat + 1, repeats)
         seeded = replace(recipe, seed=recipe.seed + repeat)
         training = run.train(Copies(originals, count, seeded.seed), seeded, path.stem)
-        done = Trial(run.key, training.losses, *exam.answers(training.model, seeded.seed))
+        done = Trial(run.key, training.losses, *evaluator.answers(training.model, seeded.seed))
         write_atomically(path, json.dumps(asdict(done), indent=2, ensure_ascii=False) + "\n")
         run.drop_checkpoint()
         return done
 
-    sizes = [_mean(count, [trial(count, repeat) for repeat in range(repeats)], exam) for count in counts]
+    sizes = [_mean(count, [trial(count, repeat) for repeat in range(repeats)], evaluator) for count in counts]
     setting = f"{tested.language} held out" if hold_out else " + ".join(other.language for other in taught)
     sweep = Sweep(run.path, setting, sizes)
     _plot(sweep)
-    run.record(scores=sweep.records(), signatures={"bleu_2": bleu_2_signature()})
+    run.record(scores=sweep.records(), signatures={"bleu_2": sacre.signature("bleu_2", references_vary=True)})
     return sweep
 
 
-def _mean(copies: int, trials: Sequence[Trial], exam: Exam) -> Size:
+def _mean(copies: int, trials: Sequence[Trial], evaluator: Evaluator) -> Size:
     on_questions, on_given = zip(
-        *(exam.marks(done.questions, done.given_pairs) for done in trials), strict=True
+        *(evaluator.scores(done.questions, done.given_pairs) for done in trials), strict=True
     )
     losses = list(map(fmean, zip(*(done.losses for done in trials), strict=True)))
     return Size(copies, fmean(on_questions), fmean(on_given), losses)
 
 
 def _plot(sweep: Sweep) -> None:
-    from reinflect.evaluation.reports.plots import COLOURS, Point, Series, line_plot
+    from reinflect.reports.plots import COLOURS, Point, Series, line_plot
 
     def line(label: str, values: Sequence[tuple[int, float]], colour: str) -> Series:
         return Series(label, [Point(x, y, note=f"{x}: {y:.2f}") for x, y in values], colour)

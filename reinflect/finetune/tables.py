@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from reinflect.corpus.table import read_examples
+from reinflect.corpus.io.table import read_examples
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite
 from reinflect.finetune.copies import Copies, TableRows
-from reinflect.finetune.folder import RunFolder
+from reinflect.finetune.folder import TrainingFolder
 from reinflect.finetune.losses import loss_record
 from reinflect.finetune.recipe import COPIES, Recipe, limit_copies
-from reinflect.systems.finetuned import CARD, PREFIX, WEIGHTS, Card, fingerprint
+from reinflect.systems.finetuned import METADATA, PREFIX, WEIGHTS, Metadata, fingerprint
 
 log = logging.getLogger(__name__)
 
@@ -55,19 +55,21 @@ def finetune_table(
         TableRows(name, TrainingSet(read_examples(paths)), recipe.shots) for name, paths in files.items()
     ]
     options = {"copies": copies, "files_by_language": list(map(len, files.values()))}
-    run = RunFolder(options, recipe, [path for paths in files.values() for path in paths], out, overwrite)
+    run = TrainingFolder(
+        options, recipe, [path for paths in files.values() for path in paths], out, overwrite
+    )
     refuse_to_overwrite(run.path / WEIGHTS, [Path(recipe.model).expanduser()])
     rows = sum(map(len, tables))
 
     with suppress(InputError):
-        if (card := Card.read(run.path)).run == run.key:
+        if (metadata := Metadata.read(run.path)).run == run.key:
             log.info("%s holds this run, finished", run.path)
             run.record()
-            return Tuned(run.path, rows, copies, card.losses)
+            return Tuned(run.path, rows, copies, metadata.losses)
     training = run.train(Copies(tables, copies, recipe.seed), recipe)
-    (run.path / CARD).unlink(missing_ok=True)
+    (run.path / METADATA).unlink(missing_ok=True)
     training.model.save(run.path / WEIGHTS)
     learnt = sorted({fingerprint(row.query) for table in tables for row in table.rows})
-    Card(run.key, recipe.shots, learnt, training.losses).write(run.path)
+    Metadata(run.key, recipe.shots, learnt, training.losses).write(run.path)
     run.drop_checkpoint()
     return Tuned(run.path, rows, copies, training.losses)

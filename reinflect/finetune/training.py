@@ -13,7 +13,7 @@ from reinflect.errors import RunError
 from reinflect.files import write_atomically
 from reinflect.finetune.copies import Copies
 from reinflect.finetune.recipe import Recipe
-from reinflect.llm.seq2seq import Seq2Seq
+from reinflect.llm.local.seq2seq import Seq2Seq
 from reinflect.progress import track
 
 CHECKPOINT_SECONDS = 300
@@ -30,25 +30,25 @@ class Training:
     """`key` tells this training's checkpoint from another's. `before_saving` prepares its folder."""
 
     def __init__(
-        self, lessons: Copies, recipe: Recipe, checkpoint: Path, key: str, before_saving: Callable[[], None]
+        self, examples: Copies, recipe: Recipe, checkpoint: Path, key: str, before_saving: Callable[[], None]
     ) -> None:
         import torch
 
         self.model = Seq2Seq(recipe.model, _seed(recipe.seed, "weights"))
         self.losses: list[float] = []
-        self._lessons, self._recipe = lessons, recipe
+        self._examples, self._recipe = examples, recipe
         self._checkpoint, self._key, self._before_saving = checkpoint, key, before_saving
         self._optimizer = torch.optim.AdamW(self.model.network.parameters(), fused=True)
-        self._order = _order(len(lessons), recipe)
+        self._order = _order(len(examples), recipe)
         if checkpoint.exists():
             self._resume()
 
     def finish(self) -> None:
         steps = self._recipe.steps
-        passes = len(self._order) / len(self._lessons)
+        passes = len(self._order) / len(self._examples)
         log.info(
             "%s on %s: %s steps, %.2f passes over %s sequences",
-            *(self._recipe.model, self.model.device, f"{steps:,}", passes, f"{len(self._lessons):,}"),
+            *(self._recipe.model, self.model.device, f"{steps:,}", passes, f"{len(self._examples):,}"),
         )
         saved, every = time.monotonic(), math.ceil(steps / REMARKS)
         for step in track(range(len(self.losses), steps), "Training"):
@@ -100,11 +100,13 @@ class Training:
         import torch
 
         size = self._recipe.batch_size
-        batch = [self._lessons[number] for number in self._order[step * size : (step + 1) * size]]
+        batch = [self._examples[number] for number in self._order[step * size : (step + 1) * size]]
         torch.manual_seed(_seed(self._recipe.seed, step))  # Dropout is then the same after a resumption.
         self._optimizer.zero_grad()
         try:
-            loss = self.model.loss([lesson.input for lesson in batch], [lesson.answer for lesson in batch])
+            loss = self.model.loss(
+                [example.input for example in batch], [example.answer for example in batch]
+            )
             loss.backward()
         except torch.OutOfMemoryError:
             raise RunError(f"{self.model.device} is out of memory; lower --batch-size or --shots") from None
@@ -115,10 +117,10 @@ class Training:
 
 def _order(count: int, recipe: Recipe) -> list[int]:
     """Shuffled passes over the sequences, for as long as the steps last."""
-    chance = random.Random(str(recipe.seed))
+    rng = random.Random(str(recipe.seed))
     order: list[int] = []
     while wanted := recipe.steps * recipe.batch_size - len(order):
-        order += chance.sample(range(count), min(count, wanted))
+        order += rng.sample(range(count), min(count, wanted))
     return order
 
 

@@ -3,8 +3,10 @@
 import math
 import threading
 from dataclasses import dataclass
+from typing import Any
 
 from reinflect.llm.model import Reply
+from reinflect.llm.questions import Question
 
 BYTES_PER_TOKEN = 2.5
 """A guess for large vocabularies. SmolLM2's small one gives 1.8 to 2.1 on the official test sets' prompts."""
@@ -27,6 +29,16 @@ class Estimate:
     output_tokens: int = 0
     output_limit: int = 0
 
+    def add(self, question: Question[Any], cached: bool) -> None:
+        self.requests += 1
+        if cached:
+            self.cached += 1
+        else:
+            self.to_send += 1
+            self.input_tokens += estimate_tokens(question.prompt)
+            self.output_tokens += question.likely_tokens
+            self.output_limit += question.max_tokens
+
 
 class DryRun(Exception):
     """Ends a dry run, before anything is written."""
@@ -42,7 +54,6 @@ class Usage:
     def __init__(self) -> None:
         self._replies = self._input = self._output = self._uncounted = 0
         self._lock = threading.Lock()
-        self.needed: set[str] = set()
         self.cached = 0
 
     def __bool__(self) -> bool:

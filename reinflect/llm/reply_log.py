@@ -1,7 +1,7 @@
 """Write each prompt, raw reply and parsed answer as JSON Lines, and read the replies back."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,8 +29,16 @@ def log_beside(output: Path) -> Path:
     return output.parent / f"{output.stem}.{FILE_NAME}"
 
 
-def write_log(path: PathLike, exchanges: Iterable[Exchange]) -> None:
-    write_atomically(path, "".join(map(_line, exchanges)))
+class ReplyLog(list[Exchange]):
+    """Every prompt of a run, with its reply and the answer that was read from it."""
+
+    def __init__(self, replayed: PathLike | None = None) -> None:
+        self._replayed = replayed
+
+    def write(self, path: PathLike) -> None:
+        """An empty log is not written, and a replay of some rows does not replace the log of them all."""
+        if self and not (self._replayed and Path(path).resolve() == Path(self._replayed).resolve()):
+            write_atomically(path, "".join(map(_line, self)))
 
 
 def read_log(path: PathLike) -> dict[Asked, Reply]:

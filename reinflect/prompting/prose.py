@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
-from reinflect.corpus.spelling import tidy
+from reinflect.corpus.spelling import normalize
 from reinflect.llm.model import Reply
+from reinflect.llm.questions import Question, Respondent
 
-if TYPE_CHECKING:
-    from reinflect.llm.client import Question
-
-MOST_PROSE_TOKENS = 4096
+MAX_PROSE_TOKENS = 4096
 """The higher limit of Ramji and Ramji, appendix B."""
 LIKELY_PROSE_TOKENS = 500
 """A guess, for dry runs."""
@@ -27,15 +24,13 @@ def whole_lines(reply: Reply) -> str:
 
 def marked_answer(reply: Reply) -> str | None:
     """The last `**[…]**`: earlier ones belong to drafts, or to puzzles that the model set itself."""
-    answers = [text for text in map(tidy, _MARKED.findall(reply.said)) if text]
+    answers = [text for text in map(normalize, _MARKED.findall(reply.said)) if text]
     return answers[-1] if answers else None
 
 
 def asking_for_notes(
-    prompt: str, about: Mapping[str, object], most_tokens: int = MOST_PROSE_TOKENS
-) -> "Question[str]":
+    respondent: Respondent, prompt: str, about: Mapping[str, object], max_tokens: int = MAX_PROSE_TOKENS
+) -> Question[str]:
     """The first of two calls. Its reply is passed on unchecked, as in both papers."""
-    from reinflect.llm.client import Question
-
-    likely_tokens = min(most_tokens, LIKELY_PROSE_TOKENS)
-    return Question(prompt, whole_lines, most_tokens, likely_tokens, {**about, "stage": "notes"})
+    likely_tokens = min(max_tokens, LIKELY_PROSE_TOKENS)
+    return Question(respondent, prompt, whole_lines, max_tokens, likely_tokens, {**about, "stage": "notes"})

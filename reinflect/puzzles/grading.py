@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from statistics import fmean
 
-from reinflect.corpus.spelling import forgiving
+from reinflect.corpus.spelling import comparison_form
 from reinflect.errors import InputError
 from reinflect.puzzles.puzzle import Item, alternatives
+from reinflect.scoring import sacre
 
 _BARE_CHOICE = re.compile(r"(?<!\S)\w+(?:/\w+)+(?=[\s.,?!]|$)(?![^()]*\))")
 
@@ -61,18 +61,15 @@ def grade(answers: Sequence[Answer]) -> PuzzleScores:
 
 
 def _scores(answers: Sequence[Answer]) -> tuple[float, float, float]:
-    from sacrebleu import BLEU, CHRF
-
     hypotheses = [answer.readings[0] for answer in answers]
-    # sacrebleu takes a list for each alternative, with None where a question has no more.
-    references = list(zip_longest(*(answer.references for answer in answers)))
+    references = [answer.references for answer in answers]
     return (
         100 * fmean(answer.right for answer in answers),
-        min(100.0, BLEU(force=True).corpus_score(hypotheses, references).score),
-        CHRF().corpus_score(hypotheses, references).score,
+        min(100.0, sacre.corpus_score("bleu", hypotheses, references)),
+        sacre.corpus_score("chrf", hypotheses, references),
     )
 
 
 def _comparable(text: str) -> str:
     """One file has `he` and `He`, both apostrophes, and full stops on only some sentences."""
-    return forgiving(text).lower().rstrip(".?! ")
+    return comparison_form(text).lower().rstrip(".?! ")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reinflect.corpus.limits import fits, limit_bytes, limit_rows, too_long
-from reinflect.corpus.spelling import tidy
+from reinflect.corpus.spelling import normalize
 from reinflect.errors import InputError
 from reinflect.files import PathLike
 
-MOST_ALTERNATIVES = 256
+MAX_ALTERNATIVES = 256
 
 _INNERMOST = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 _PRONOUN_MARK = re.compile(r"(?<=\w)\.\d?(?:SG|DU|PL)\d?[+-]?(?!\w)")
@@ -71,10 +71,10 @@ def alternatives(text: str) -> tuple[str, ...]:
                 choices.append("")
             before, after = reading[: group.start()], reading[group.end() :]
             waiting += [before + choice.strip() + after for choice in reversed(choices)]
-        elif len(readings) == MOST_ALTERNATIVES:
-            raise InputError(f"“{text[:30]}…” has more than the limit of {MOST_ALTERNATIVES} readings")
+        elif len(readings) == MAX_ALTERNATIVES:
+            raise InputError(f"“{text[:30]}…” has more than the limit of {MAX_ALTERNATIVES} readings")
         else:
-            readings.append(re.sub(r" (?=[.,]( |$))", "", tidy(reading)))
+            readings.append(re.sub(r" (?=[.,]( |$))", "", normalize(reading)))
     return tuple(dict.fromkeys(filter(None, readings))) or (text,)
 
 
@@ -113,7 +113,7 @@ def _rows(document: dict[str, object], key: str, path: PathLike) -> list[list[st
     if not isinstance(rows, list) or not rows:
         raise InputError(f'{path}: "{key}" must be a list of at least one row')
     limit_rows(len(rows), str(path))
-    return [_row(row, key == "test", f'{path}, row {place} of "{key}"') for place, row in enumerate(rows, 1)]
+    return [_row(row, key == "test", f'{path}, row {index} of "{key}"') for index, row in enumerate(rows, 1)]
 
 
 def _row(row: object, question: bool, where: str) -> list[str]:
@@ -137,4 +137,4 @@ def _row(row: object, question: bool, where: str) -> list[str]:
 
 def _clean(text: str) -> str:
     """JSON can hold half of a surrogate pair, which no file or request can."""
-    return tidy(text.encode(errors="replace").decode())
+    return normalize(text.encode(errors="replace").decode())

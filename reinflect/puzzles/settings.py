@@ -4,26 +4,26 @@ from dataclasses import dataclass
 from typing import Optional
 
 from reinflect.errors import InputError
-from reinflect.options import option
-from reinflect.prompting.prose import MOST_PROSE_TOKENS
+from reinflect.llm.options import ModelOptions
+from reinflect.options import WithSeed, option, require_choice
+from reinflect.prompting.prose import MAX_PROSE_TOKENS
 from reinflect.puzzles.methods import (
     FEW_SHOT,
     METHODS,
     ONE_STAGE,
     TWO_STAGES,
 )
-from reinflect.systems.protocol import SeededOptions, require_choice
 
-MOST_DIRECT_TOKENS = 1024
+MAX_DIRECT_TOKENS = 1024
 """For the methods that ask for no reasoning. Many models give some anyway."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class PuzzleSettings(SeededOptions):
+class PuzzleSettings(WithSeed, ModelOptions):
     method: str = option(f"{', '.join(METHODS)} (default: {FEW_SHOT})", FEW_SHOT, metavar="M")
     repeats: int = option("runs to average (default: 1; the paper has 3)", 1, metavar="N")
     max_tokens: Optional[int] = option(
-        f"the longest reply (default: {MOST_PROSE_TOKENS}; {MOST_DIRECT_TOKENS} for zero-shot and few-shot)",
+        f"the longest reply (default: {MAX_PROSE_TOKENS}; {MAX_DIRECT_TOKENS} for zero-shot and few-shot)",
         None,
         metavar="N",
     )

@@ -9,12 +9,15 @@ from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
-from reinflect.corpus.delimited import format_delimited
+from reinflect.corpus.io.delimited import format_delimited
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, write_atomically
-from reinflect.llm.calls import calling_models, provisional
-from reinflect.llm.model import ModelOptions, Reply
-from reinflect.prompting.prose import LIKELY_PROSE_TOKENS, MOST_PROSE_TOKENS, asking_for_notes, marked_answer
+from reinflect.llm.model import Reply
+from reinflect.llm.options import ModelOptions
+from reinflect.llm.questions import Dialogue, Question, Respondent
+from reinflect.llm.reply_log import ReplyLog
+from reinflect.llm.session import Session
+from reinflect.prompting.prose import LIKELY_PROSE_TOKENS, MAX_PROSE_TOKENS, asking_for_notes, marked_answer
 from reinflect.prompting.strategies import ANALOGICAL_TEMPERATURE
 from reinflect.puzzles.grading import Answer, PuzzleScores, grade
 from reinflect.puzzles.methods import (
@@ -25,7 +28,7 @@ from reinflect.puzzles.methods import (
     solving_prompt,
 )
 from reinflect.puzzles.puzzle import Item, Puzzle, read_puzzle
-from reinflect.puzzles.settings import MOST_DIRECT_TOKENS, PuzzleSettings
+from reinflect.puzzles.settings import MAX_DIRECT_TOKENS, PuzzleSettings
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +36,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Solutions:
     answers: list[Answer]
+    replies: ReplyLog
 
     def scores(self) -> dict[str, PuzzleScores]:
         """By file."""
@@ -70,18 +74,22 @@ def solve_puzzles(files: Paths, system: str, settings: PuzzleSettings | None = N
     """Ask `system`, such as `openai/MODEL`, each question of some PuzzLing files."""
     settings = settings or PuzzleSettings()
     tasks = _tasks(list(map(str, path_list(files))), settings)
-
-    def solve_all() -> list[Answer]:
-        repeats = [replace(settings, repeat=repeat) for repeat in range(settings.repeats)]
-        runs = [calling_models(partial(_solve, tasks, system, repeat), settings) for repeat in repeats]
-        return [answer for run in runs for answer in run]
-
-    answers = calling_models(solve_all, settings)
-    if (unmarked := sum(answer.text is None for answer in answers)) and not provisional():
+    session = Session(settings)
+    runs = [
+        session.ask([_dialogue(task, system, replace(settings, repeat=repeat)) for task in tasks])
+        for repeat in range(settings.repeats)
+    ]
+    session.complete()
+    answers = [
+        Answer(task.file, repeat, task.item, text)
+        for repeat, texts in enumerate(runs)
+        for task, text in zip(tasks, texts(), strict=True)
+    ]
+    if unmarked := sum(answer.text is None for answer in answers):
         log.warning(
             "%d of %d replies mark no answer with **[…]**; they count as wrong", unmarked, len(answers)
         )
-    return Solutions(answers)
+    return Solutions(answers, session.replies)
 
 
 def _tasks(files: list[str], settings: PuzzleSettings) -> list[_Task]:
@@ -97,33 +105,26 @@ def _tasks(files: list[str], settings: PuzzleSettings) -> list[_Task]:
     ]
 
 
-def _solve(tasks: Sequence[_Task], system: str, settings: PuzzleSettings) -> list[Answer]:
-    from reinflect.llm.client import Client, Question
-
-    solver = Client(system, settings, ANALOGICAL_TEMPERATURE)
+def _dialogue(task: _Task, system: str, settings: PuzzleSettings) -> Dialogue[str | None]:
+    solver = Respondent(system, settings, ANALOGICAL_TEMPERATURE)
     direct = settings.method in (ZERO_SHOT, FEW_SHOT)
-    most_tokens = settings.max_tokens or (MOST_DIRECT_TOKENS if direct else MOST_PROSE_TOKENS)
-    analogies = [""] * len(tasks)
-    if settings.method == TWO_STAGES:
-        generator = Client(*_generator(system, settings), ANALOGICAL_TEMPERATURE)
-        analogies = generator.answers(
-            [
-                asking_for_notes(generating_prompt(t.puzzle, t.item, t.family), t.about, most_tokens)
-                for t in tasks
-            ]
-        )
-    questions = [
-        Question(
-            solving_prompt(task.puzzle, task.item, settings.method, task.family, notes),
+    max_tokens = settings.max_tokens or (MAX_DIRECT_TOKENS if direct else MAX_PROSE_TOKENS)
+
+    def question(analogies: str) -> Question[str | None]:
+        return Question(
+            solver,
+            solving_prompt(task.puzzle, task.item, settings.method, task.family, analogies),
             partial(_read, puzzle=task.puzzle),
-            most_tokens,
-            min(most_tokens, LIKELY_PROSE_TOKENS),
+            max_tokens,
+            min(max_tokens, LIKELY_PROSE_TOKENS),
             task.about,
         )
-        for task, notes in zip(tasks, analogies, strict=True)
-    ]
-    texts = solver.answers(questions)
-    return [Answer(t.file, settings.repeat, t.item, text) for t, text in zip(tasks, texts, strict=True)]
+
+    if settings.method != TWO_STAGES:
+        return Dialogue(question)
+    generator = Respondent(*_generator(system, settings), ANALOGICAL_TEMPERATURE)
+    prompt = generating_prompt(task.puzzle, task.item, task.family)
+    return Dialogue(question, asking_for_notes(generator, prompt, task.about, max_tokens))
 
 
 def _generator(system: str, settings: PuzzleSettings) -> tuple[str, ModelOptions]:

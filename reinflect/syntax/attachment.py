@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reinflect.errors import InputError
-from reinflect.evaluation.interval import FEWEST_GROUPS
+from reinflect.scoring.interval import MIN_GROUPS
 from reinflect.syntax.sentence import Sentence
 
 
@@ -41,7 +41,7 @@ def differences(
     gold: Sequence[Sentence], parsed: Sequence[Sentence], other: Sequence[Sentence], seed: int
 ) -> list[Difference]:
     """Resample whole sentences, the same ones for both parses."""
-    from reinflect.evaluation.bootstrap import bootstrap
+    from reinflect.scoring.bootstrap import bootstrap
 
     counts = _counts(gold, parsed), _counts(gold, other)
     ours, theirs = bootstrap(
@@ -50,7 +50,7 @@ def differences(
     gap = ours - theirs
     wins = 100 * ((gap.values + gap.deviations).round(9) > 0).mean(axis=0)
     return [
-        Difference(metric, *interval, share if gap.groups >= FEWEST_GROUPS else None)
+        Difference(metric, *interval, share if gap.groups >= MIN_GROUPS else None)
         for metric, interval, share in zip(("UAS", "LAS"), gap.intervals(), wins.tolist(), strict=True)
     ]
 

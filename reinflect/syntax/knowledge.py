@@ -27,7 +27,7 @@ class Knowledge:
 
     def similar(self, words: Words, count: int) -> list[Sentence]:
         """The closest sentences by chrF++, with `words` as the reference; the closest first."""
-        ranked = (self._training[place] for place in (self._index.ranked(" ".join(words)) if count else ()))
+        ranked = (self._training[index] for index in (self._index.ranked(" ".join(words)) if count else ()))
         return list(islice((sentence for sentence in ranked if sentence.words != words), count))
 
     def contexts(self, words: Words) -> dict[str, list[tuple[str, str]]]:
@@ -54,7 +54,7 @@ class Knowledge:
         """By word, relation and head, the sentences that show it. Heads come in the order of a shuffle."""
         heads: dict[str, dict[str, dict[str, set[Words]]]] = defaultdict(lambda: defaultdict(dict))
         for sentence in random.Random(self._seed).sample(self._training, len(self._training)):
-            for word, (place, relation) in zip(sentence.words, sentence.arcs or (), strict=True):
-                head = "root" if place == ROOT else sentence.words[place - 1]
+            for word, (index, relation) in zip(sentence.words, sentence.arcs or (), strict=True):
+                head = "root" if index == ROOT else sentence.words[index - 1]
                 heads[word.casefold()][relation].setdefault(head, set()).add(sentence.words)
         return heads

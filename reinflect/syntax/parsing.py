@@ -10,9 +10,11 @@ from pathlib import Path
 
 from reinflect.errors import InputError
 from reinflect.files import PathLike
-from reinflect.llm.calls import calling_models, provisional
 from reinflect.llm.cost import estimate_tokens
-from reinflect.prompting.prose import LIKELY_PROSE_TOKENS, MOST_PROSE_TOKENS, asking_for_notes
+from reinflect.llm.questions import Dialogue, Question, Respondent
+from reinflect.llm.reply_log import ReplyLog
+from reinflect.llm.session import Session
+from reinflect.prompting.prose import LIKELY_PROSE_TOKENS, MAX_PROSE_TOKENS, asking_for_notes
 from reinflect.syntax.attachment import (
     AttachmentScores,
     Difference,
@@ -45,6 +47,7 @@ class Parses:
     """The input's train, dev and test parts, if it was split."""
     differences: list[Difference]
     """From the parses that it was run against, if any."""
+    replies: ReplyLog
 
     def scores(self) -> AttachmentScores:
         return attachment_scores(self.gold, self.parsed)
@@ -75,16 +78,19 @@ def parse_treebank(
         _guidelines(settings, [input, train or input]),
         settings.chain_of_thought,
     )
-    work = partial(_ask, [sentence.words for sentence in gold], prompter, system, settings)
-    readings = calling_models(work, settings, about={"file": Path(input).name})
+    model, session = Respondent(system, settings, TEMPERATURE), Session(settings)
+    pending = session.ask([_dialogue(s.words, prompter, model) for s in gold], {"file": Path(input).name})
+    session.complete()
+    readings = pending()
     parsed = [replace(s, arcs=arcs, fault=fault) for s, (arcs, fault) in zip(gold, readings, strict=True)]
     faults = Counter(reading.fault for reading in readings if reading.fault)
-    if faults and not provisional():
+    if faults:
         causes = ", ".join(f"{fault}: {count}" for fault, count in faults.most_common())
         log.warning(
             "%d of %d replies are malformed, and count as wrong (%s)", faults.total(), len(gold), causes
         )
-    return Parses(gold, parsed, parts, differences(gold, parsed, other, settings.seed) if other else [])
+    compared = differences(gold, parsed, other, settings.seed) if other else []
+    return Parses(gold, parsed, parts, compared, session.replies)
 
 
 def _sentences(
@@ -131,33 +137,18 @@ def _guidelines(settings: ParseSettings, treebanks: Sequence[PathLike]) -> str:
     return text
 
 
-def _ask(
-    sentences: Sequence[Words], prompter: ParsePrompter, system: str, settings: ParseSettings
-) -> list[Reading]:
-    from reinflect.llm.client import Client, Question
+def _dialogue(words: Words, prompter: ParsePrompter, model: Respondent) -> Dialogue[Reading]:
+    text = " ".join(words)
+    # In an unfamiliar script each byte can be a token.
+    max_tokens = len(text.encode()) + TOKENS_A_LINE * len(words) + SPARE_TOKENS
+    likely_tokens = estimate_tokens(text) + TOKENS_A_LINE // 2 * len(words)
+    if prompter.chain_of_thought:
+        max_tokens, likely_tokens = max(max_tokens, MAX_PROSE_TOKENS), likely_tokens + LIKELY_PROSE_TOKENS
+    about = {"source": text}
 
-    client = Client(system, settings, TEMPERATURE)
-    rules = [""] * len(sentences)
-    if prompter.needs_rules:
-        rules = client.answers(
-            [
-                asking_for_notes(prompter.rule_prompt(words), {"source": " ".join(words)})
-                for words in sentences
-            ]
-        )
+    def question(rules: str) -> Question[Reading]:
+        prompt = prompter.parse_prompt(words, rules)
+        return Question(model, prompt, partial(read_parse, words=words), max_tokens, likely_tokens, about)
 
-    def question(words: Words, rules: str) -> Question[Reading]:
-        text, reasons = " ".join(words), settings.chain_of_thought
-        # In an unfamiliar script each byte can be a token.
-        table = len(text.encode()) + TOKENS_A_LINE * len(words)
-        return Question(
-            prompter.parse_prompt(words, rules),
-            partial(read_parse, words=words),
-            most_tokens=max(table + SPARE_TOKENS, MOST_PROSE_TOKENS * reasons),
-            likely_tokens=estimate_tokens(text)
-            + TOKENS_A_LINE // 2 * len(words)
-            + LIKELY_PROSE_TOKENS * reasons,
-            about={"source": text},
-        )
-
-    return client.answers(list(map(question, sentences, rules)))
+    notes = asking_for_notes(model, prompter.rule_prompt(words), about) if prompter.needs_rules else None
+    return Dialogue(question, notes)

@@ -54,7 +54,7 @@ class ParsePrompter:
 
     def rule_prompt(self, words: Words) -> str:
         directed = self.kind == DIRECTED_RULES
-        rules = "\n".join(f"{pair} ({name}{f', {side}' * directed})" for pair, name, side in _RULES)
+        rules = "\n".join(f"{pair} ({name}{f', {side}' if directed else ''})" for pair, name, side in _RULES)
         parts = [
             f"Write a small dependency grammar from some parsed sentences{self._in_the_language}. {_FORMAT}",
             "First sort the words into categories; a word may be in several. Then give the fewest rules "
@@ -83,7 +83,7 @@ class ParsePrompter:
             if self.chain_of_thought
             else "Reply with the parse and nothing else."
         )
-        numbered = "\n".join(f"{place}\t{word}" for place, word in enumerate(words, 1))
+        numbered = "\n".join(f"{index}\t{word}" for index, word in enumerate(words, 1))
         return "\n\n".join([*parts, f"{manner} The sentence:", numbered])
 
     @property
@@ -92,13 +92,13 @@ class ParsePrompter:
 
     @property
     def _rule_shape(self) -> str:
-        side = ", the side of the head that the dependent is on" * (self.kind == DIRECTED_RULES)
+        side = ", the side of the head that the dependent is on" if self.kind == DIRECTED_RULES else ""
         return f'"Head -> Dependent (relation{side})"'
 
 
 def parse_table(sentence: Sentence) -> str:
     rows = enumerate(zip(sentence.words, sentence.arcs or (), strict=True), 1)
-    return "\n".join(f"{place}\t{word}\t{head}\t{relation}" for place, (word, (head, relation)) in rows)
+    return "\n".join(f"{index}\t{word}\t{head}\t{relation}" for index, (word, (head, relation)) in rows)
 
 
 def without_links(markdown: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from reinflect.corpus.spelling import tidy
+from reinflect.corpus.spelling import normalize
 from reinflect.llm.model import Reply
 from reinflect.prompting.prose import whole_lines
 from reinflect.syntax.sentence import Arc, tree_fault
@@ -27,7 +27,7 @@ class Reading(NamedTuple):
 
 
 class _Row(NamedTuple):
-    place: int
+    id: int
     word: str
     arc: Arc
 
@@ -40,7 +40,7 @@ def read_parse(reply: Reply, words: Sequence[str]) -> Reading:
         return fuzz.ratio(" ".join(row.word for row in table).casefold(), text)
 
     tables = list(_tables(whole_lines(reply)))
-    whole = [table for table in tables if [row.place for row in table] == list(range(1, len(words) + 1))]
+    whole = [table for table in tables if [row.id for row in table] == list(range(1, len(words) + 1))]
     if not whole:
         return Reading(fault="not one line a word" if tables else "no parse")
     table = max(reversed(whole), key=likeness)
@@ -59,7 +59,7 @@ def _tables(text: str) -> Iterator[list[_Row]]:
         if not (row := _row(line)):
             interrupted = True
             continue
-        if table and (row.place == 1 or (interrupted and row.place != table[-1].place + 1)):
+        if table and (row.id == 1 or (interrupted and row.id != table[-1].id + 1)):
             yield table
             table = []
         table.append(row)
@@ -74,7 +74,7 @@ def _row(line: str) -> _Row | None:
     cells = re.split(r"(?<!\\)\|", line.strip("|")) if line.startswith("|") else line.split("\t")
     if len(cells) == _CONLLU_COLUMNS:
         cells = [*cells[:2], *cells[6:8]]
-    if not (found := _ROW.fullmatch(tidy(" ".join(cells)))):
+    if not (found := _ROW.fullmatch(normalize(" ".join(cells)))):
         return None
     relation = found[4].lower()
     return _Row(

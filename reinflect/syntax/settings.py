@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Optional
 
 from reinflect.errors import InputError
-from reinflect.options import option
+from reinflect.llm.options import ModelOptions
+from reinflect.options import WithSeed, option, require_choice
 from reinflect.syntax.prompts import CONTEXTS, GUIDELINES, KINDS
 from reinflect.syntax.splits import PARTS
-from reinflect.systems.protocol import SeededOptions, require_choice
 
 
 @dataclass(frozen=True, kw_only=True)
-class ParseSettings(SeededOptions):
+class ParseSettings(WithSeed, ModelOptions):
     """The defaults are the setting of the paper's table 3."""
 
     knowledge: str = option(f"{', '.join(KINDS)} (default: {CONTEXTS})", CONTEXTS, metavar="K")

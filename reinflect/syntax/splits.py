@@ -23,8 +23,8 @@ def projective_only(sentences: Sequence[Sentence], name: str) -> list[Sentence]:
 
 def split(sentences: Sequence[Sentence], seed: int) -> dict[str, list[Sentence]]:
     """The `PARTS`, drawn at random. Each keeps the file's order."""
-    places = random.Random(seed).sample(range(len(sentences)), len(sentences))
-    train = len(places) * TRAIN_PERCENT // 100
-    dev = (train + len(places)) // 2
-    drawn = places[:train], places[train:dev], places[dev:]
+    indices = random.Random(seed).sample(range(len(sentences)), len(sentences))
+    train = len(indices) * TRAIN_PERCENT // 100
+    dev = (train + len(indices)) // 2
+    drawn = indices[:train], indices[train:dev], indices[dev:]
     return {name: [sentences[p] for p in sorted(part)] for name, part in zip(PARTS, drawn, strict=True)}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reinflect.corpus.limits import fits, limit_bytes, limit_rows, too_long
-from reinflect.corpus.spelling import tidy
+from reinflect.corpus.spelling import normalize
 from reinflect.errors import InputError
 from reinflect.files import PathLike, write_atomically
 from reinflect.syntax.sentence import ROOT, Arc, Sentence
@@ -53,15 +53,15 @@ def _sentence(lines: Sequence[tuple[int, str]], path: PathLike) -> Sentence:
     words = {number: token for number, token in tokens.items() if isinstance(token["id"], int)}
     if not words:
         raise InputError(f"{path}, line {lines[0][0]}: this sentence has no words")
-    for place, (number, word) in enumerate(words.items(), 1):
-        if word["id"] != place:
+    for index, (number, word) in enumerate(words.items(), 1):
+        if word["id"] != index:
             raise InputError(
-                f"{path}, line {number}: the ID is {word['id']} where {place} is due; "
+                f"{path}, line {number}: the ID is {word['id']} where {index} is due; "
                 "number each sentence's words from 1, with a blank line between sentences"
             )
         if not ROOT <= (word["head"] or ROOT) <= len(words):
             raise InputError(f"{path}, line {number}: the head {word['head']} is not in the sentence")
-    forms = tuple(tidy(word["form"]) or "_" for word in words.values())
+    forms = tuple(normalize(word["form"]) or "_" for word in words.values())
     if not fits(" ".join(forms)):
         raise too_long(f"{path}, line {lines[0][0]}: the sentence")
     arcs = tuple(Arc(word["head"], word["deprel"]) for word in words.values())

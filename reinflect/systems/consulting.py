@@ -1,15 +1,16 @@
 """`learner+MODEL`: the learner answers, and consults a hosted model on the rows where it is unsure."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from reinflect.corpus.example import Query
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.training import TrainingSet
-from reinflect.llm.calls import provisional
+from reinflect.llm.session import Pending, Session
 from reinflect.systems import hosted
 from reinflect.systems.combining import Combiner
-from reinflect.systems.protocol import Settings, System
+from reinflect.systems.protocol import HostedSystem
+from reinflect.systems.settings import Settings
 
 UNSURE = 1 / 3
 """The model is asked below this confidence. It was chosen while looking at the official dev sets."""
@@ -18,24 +19,29 @@ log = logging.getLogger(__name__)
 
 
 class Consulting:
-    def __init__(self, combiner: Combiner, model: System) -> None:
+    def __init__(self, combiner: Combiner, model: HostedSystem) -> None:
         self._combiner, self._model = combiner, model
 
-    def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
+    def request(
+        self, queries: Sequence[Query], session: Session, about: Mapping[str, object]
+    ) -> Pending[list[Prediction]]:
         found = dict(zip(queries, self._combiner.learner.predict_all(queries), strict=True))
         unsure = [
             query
             for query in queries
             if self._combiner.is_open(query) and (found[query].confidence or 0) < UNSURE
         ]
-        replies = self._model.predict_all(unsure)
-        # Where some replies are stand-ins, the results are thrown away.
-        if not provisional():
+        pending = self._model.request(unsure, session, about)
+
+        def combined() -> list[Prediction]:
+            replies = pending()
             if unparsed := sum(reply.unparsed for reply in replies):
                 log.warning("%d unparsed replies; those rows keep the learner's answer", unparsed)
-            combined = self._combiner.predict_all(unsure, [[reply.text] for reply in replies])
-            found.update(zip(unsure, combined, strict=True))
-        return [found[query] for query in queries]
+            chosen = self._combiner.predict_all(unsure, [[reply.text] for reply in replies])
+            found.update(zip(unsure, chosen, strict=True))
+            return [found[query] for query in queries]
+
+        return combined
 
 
 def build(name: str, training: TrainingSet, settings: Settings) -> Consulting:

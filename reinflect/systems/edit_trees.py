@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.training import TrainingSet
-from reinflect.systems.protocol import Settings
+from reinflect.systems.settings import LearnerSettings
 
 
 class Replace(NamedTuple):
@@ -62,5 +62,5 @@ class EditTrees:
         return next(filter(None, results), query.source)
 
 
-def build(name: str, training: TrainingSet, settings: Settings) -> EditTrees:
+def build(name: str, training: TrainingSet, settings: LearnerSettings) -> EditTrees:
     return EditTrees(training.examples)

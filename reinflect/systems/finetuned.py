@@ -11,11 +11,11 @@ from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.files import write_atomically
-from reinflect.systems.protocol import Settings
+from reinflect.systems.settings import LearnerSettings
 
 PREFIX = "finetuned/"
 FORMAT = 1
-CARD, WEIGHTS = "system.json", "model"
+METADATA, WEIGHTS = "system.json", "model"
 
 
 def sequence(solved: Iterable[tuple[str, str]], question: str) -> str:
@@ -53,7 +53,7 @@ class Exemplars:
 
 
 @dataclass(frozen=True)
-class Card:
+class Metadata:
     """What a system's folder holds beside the weights. It is written last, so it marks a finished run."""
 
     run: str
@@ -63,12 +63,12 @@ class Card:
     losses: list[float]
 
     def write(self, folder: Path) -> None:
-        write_atomically(folder / CARD, json.dumps({"format": FORMAT, **asdict(self)}) + "\n")
+        write_atomically(folder / METADATA, json.dumps({"format": FORMAT, **asdict(self)}) + "\n")
 
     @classmethod
-    def read(cls, folder: Path) -> "Card":
+    def read(cls, folder: Path) -> "Metadata":
         try:
-            stored = json.loads((folder / CARD).read_bytes())
+            stored = json.loads((folder / METADATA).read_bytes())
             if stored.pop("format") <= FORMAT:
                 return cls(**stored)
         except (OSError, ValueError, KeyError, TypeError, AttributeError):
@@ -80,14 +80,14 @@ class Card:
 
 class FineTuned:
     def __init__(self, folder: Path, training: TrainingSet) -> None:
-        card = Card.read(folder)
-        from reinflect.llm.seq2seq import Seq2Seq
+        metadata = Metadata.read(folder)
+        from reinflect.llm.local.seq2seq import Seq2Seq
 
         self._folder = folder
         self._model = Seq2Seq(str(folder.absolute() / WEIGHTS))
-        self._exemplars = Exemplars(training.examples, card.shots)
+        self._exemplars = Exemplars(training.examples, metadata.shots)
         self._spelling = training.spelling
-        self._given_away = set(card.learnt) - {fingerprint(row.query) for row in training.examples}
+        self._given_away = set(metadata.learnt) - {fingerprint(row.query) for row in training.examples}
 
     def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
         if seen := next((query for query in queries if fingerprint(query) in self._given_away), None):
@@ -107,5 +107,5 @@ class FineTuned:
         ]
 
 
-def build(name: str, training: TrainingSet, settings: Settings) -> FineTuned:
+def build(name: str, training: TrainingSet, settings: LearnerSettings) -> FineTuned:
     return FineTuned(Path(name.removeprefix(PREFIX)).expanduser(), training)

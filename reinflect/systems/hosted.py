@@ -1,53 +1,56 @@
 """The method of Haley (2024): a hosted model completes a CSV of similar examples, perhaps with notes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from reinflect.corpus.example import Query
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.training import TrainingSet
-from reinflect.llm.client import Client, Question
 from reinflect.llm.cost import estimate_tokens
+from reinflect.llm.questions import Dialogue, Question, Respondent
+from reinflect.llm.session import Pending, Session
 from reinflect.prompting.csv_prompt import CsvPrompter, Prompt, csv_row
-from reinflect.prompting.prose import LIKELY_PROSE_TOKENS, MOST_PROSE_TOKENS, asking_for_notes
+from reinflect.prompting.prose import LIKELY_PROSE_TOKENS, MAX_PROSE_TOKENS, asking_for_notes
 from reinflect.prompting.replies import parse_reasoned_reply, parse_reply
 from reinflect.prompting.strategies import STRATEGIES, TwoStages
-from reinflect.systems.protocol import Settings
+from reinflect.systems.settings import HostedSettings
 
 TOKEN_STEP = 256
 
 
 class Hosted:
-    def __init__(self, client: Client, training: TrainingSet, stages: TwoStages | None = None) -> None:
-        self._client = client
+    def __init__(self, model: Respondent, training: TrainingSet, stages: TwoStages | None = None) -> None:
+        self._model = model
         self._prompter = CsvPrompter(training.examples)
         self._spelling = training.spelling
         self._stages = stages
 
-    def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
-        prompts = list(map(self._prompter.prompt, queries))
-        answers = self._client.answers(list(map(self._question, prompts, self._texts(prompts))))
-        return [
+    def request(
+        self, queries: Sequence[Query], session: Session, about: Mapping[str, object]
+    ) -> Pending[list[Prediction]]:
+        answers = session.ask([self._dialogue(self._prompter.prompt(query)) for query in queries], about)
+        return lambda: [
             Prediction(answer or query.source, unparsed=answer is None)
-            for answer, query in zip(answers, queries, strict=True)
+            for answer, query in zip(answers(), queries, strict=True)
         ]
 
-    def _texts(self, prompts: Sequence[Prompt]) -> list[str]:
+    def _dialogue(self, prompt: Prompt) -> Dialogue[str | None]:
+        question = partial(self._question, prompt)
         if not self._stages:
-            return [prompt.text for prompt in prompts]
-        notes = self._client.answers(
-            [asking_for_notes(self._stages.first(prompt), _about(prompt.query)) for prompt in prompts]
+            return Dialogue(question)
+        return Dialogue(
+            question, asking_for_notes(self._model, self._stages.first(prompt), _about(prompt.query))
         )
-        return list(map(self._stages.second, prompts, notes))
 
-    def _question(self, prompt: Prompt, text: str) -> Question[str | None]:
+    def _question(self, prompt: Prompt, notes: str) -> Question[str | None]:
         query, reasons = prompt.query, bool(self._stages and self._stages.reasons)
         # A model may repeat the whole row, and in an unfamiliar script each byte can be a token.
         row = len(csv_row(query, query.source).encode())
         return Question(
-            text,
+            self._model,
+            self._stages.second(prompt, notes) if self._stages else prompt.text,
             partial(parse_reasoned_reply if reasons else parse_reply, prompt=prompt, spelling=self._spelling),
-            MOST_PROSE_TOKENS if reasons else TOKEN_STEP * (1 + (row + TOKEN_STEP // 4) // TOKEN_STEP),
+            MAX_PROSE_TOKENS if reasons else TOKEN_STEP * (1 + (row + TOKEN_STEP // 4) // TOKEN_STEP),
             LIKELY_PROSE_TOKENS if reasons else estimate_tokens(query.source),
             _about(query),
         )
@@ -57,6 +60,6 @@ def _about(query: Query) -> dict[str, object]:
     return {"source": query.source, "change": str(query.change)}
 
 
-def build(name: str, training: TrainingSet, settings: Settings) -> Hosted:
+def build(name: str, training: TrainingSet, settings: HostedSettings) -> Hosted:
     stages = STRATEGIES[settings.prompt]
-    return Hosted(Client(name, settings, stages.temperature if stages else None), training, stages)
+    return Hosted(Respondent(name, settings, stages.temperature if stages else None), training, stages)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from reinflect.corpus.example import Example
 from reinflect.corpus.training import TrainingSet
-from reinflect.systems.protocol import Settings
+from reinflect.systems.settings import LearnerSettings
 
 if TYPE_CHECKING:
     from reinflect.learner.model import Learner
@@ -18,5 +18,5 @@ def learner(examples: Sequence[Example], seed: int) -> "Learner":
     return Learner(examples, seed)
 
 
-def build(name: str, training: TrainingSet, settings: Settings) -> "Learner":
+def build(name: str, training: TrainingSet, settings: LearnerSettings) -> "Learner":
     return learner(training.examples, settings.seed)

@@ -5,7 +5,8 @@ import re
 
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
-from reinflect.systems.protocol import Settings, System
+from reinflect.systems.protocol import System
+from reinflect.systems.settings import Settings
 
 DEFAULT_SYSTEM = "learner"
 

@@ -3,17 +3,20 @@
 import logging
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from reinflect.corpus.example import Change, Example, Query
+from reinflect.corpus.io.table import Table, read_examples
 from reinflect.corpus.prediction import Prediction
-from reinflect.corpus.spelling import tidy
-from reinflect.corpus.table import Table, read_examples
+from reinflect.corpus.spelling import normalize
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.files import PathLike
-from reinflect.llm.calls import calling_models, provisional
-from reinflect.systems.protocol import Settings
+from reinflect.llm.reply_log import ReplyLog
+from reinflect.llm.session import Pending, Session
+from reinflect.systems.protocol import HostedSystem
 from reinflect.systems.registry import DEFAULT_SYSTEM, build
+from reinflect.systems.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -24,28 +27,42 @@ class TrainedSystem:
         self.training = training
         self.settings = settings
         self.system = build(name, training, settings)
+        self.replies = ReplyLog(settings.replay)
+        """Every exchange with a model so far. `replies.write(path)` makes a log that can be replayed."""
 
     def predict(self, source: str, change: str | Change) -> Prediction:
-        query = Query(tidy(source), Change.parse(tidy(str(change))))
+        query = Query(normalize(source), Change.parse(normalize(str(change))))
         if not query.source or not query.change:
             raise InputError("a query needs both a source and a change")
         return self.predict_all([query], "query")[0]
 
     def predict_all(self, queries: Sequence[Query], name: str = "queries") -> list[Prediction]:
+        session = Session(self.settings)
+        predictions = self.request(queries, session, name)
+        session.complete()
+        self.replies += session.replies
+        return predictions()
+
+    def request(self, queries: Sequence[Query], session: Session, name: str) -> Pending[list[Prediction]]:
+        """For runs in which several systems or files share one session."""
         adapted = self.training.adapt_all(queries, name)
-        predictions = calling_models(
-            lambda: self.system.predict_all(adapted), self.settings, about={"file": os.path.basename(name)}
-        )
-        if (unparsed := sum(prediction.unparsed for prediction in predictions)) and not provisional():
-            log.warning(
-                "%s: %d unparsed replies from %s; those rows keep their source", name, unparsed, self.name
-            )
-        return predictions
+        if isinstance(self.system, HostedSystem):
+            pending = self.system.request(adapted, session, {"file": os.path.basename(name)})
+        else:
+            pending = self.system.predict_all(adapted).copy
+        return partial(_counting_unparsed, pending, name, self.name)
 
     def predict_table(self, table: Table) -> Table:
         """The table's rows and columns, plus `Predicted Target` and `Confidence`."""
         table = table.head(self.settings.limit)
         return table.with_predictions(self.predict_all(table.queries(), table.name))
+
+
+def _counting_unparsed(pending: Pending[list[Prediction]], file: str, system: str) -> list[Prediction]:
+    predictions = pending()
+    if unparsed := sum(prediction.unparsed for prediction in predictions):
+        log.warning("%s: %d unparsed replies from %s; those rows keep their source", file, unparsed, system)
+    return predictions
 
 
 def train(

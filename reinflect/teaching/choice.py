@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reinflect.corpus.example import Query
 from reinflect.corpus.prediction import Prediction
 
-MOST_CANDIDATES = 100
+MAX_CANDIDATES = 100
 """Only so many of the most doubtful rows are weighed against each other, which keeps the work linear."""
 CARRY_OVER = 0.6
 """The chance that an answer puts right another row that is as like it as can be."""
@@ -25,8 +25,8 @@ def choose(queries: Sequence[Query], predictions: Sequence[Prediction], count: i
     """
     confidences = [prediction.confidence or 0 for prediction in predictions]
     doubt = [(1 - confidence) * confidence**0.5 for confidence in confidences]
-    by_doubt = sorted(range(len(queries)), key=lambda place: -doubt[place])
-    traits = {place: _traits(queries[place], predictions[place].text) for place in by_doubt[:MOST_CANDIDATES]}
+    by_doubt = sorted(range(len(queries)), key=lambda index: -doubt[index])
+    traits = {index: _traits(queries[index], predictions[index].text) for index in by_doubt[:MAX_CANDIDATES]}
     helps = {
         one: {other: 1.0 if one == other else _help(traits[one], traits[other]) for other in traits}
         for one in traits
@@ -37,7 +37,7 @@ def choose(queries: Sequence[Query], predictions: Sequence[Prediction], count: i
         chosen.append(best)
         for other, share in helps.pop(best).items():
             doubt[other] *= 1 - share
-    return (chosen + by_doubt[MOST_CANDIDATES:])[:count]
+    return (chosen + by_doubt[MAX_CANDIDATES:])[:count]
 
 
 def _traits(query: Query, target: str) -> _Traits:

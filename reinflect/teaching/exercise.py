@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from reinflect.corpus.example import Change, Query
-from reinflect.corpus.spelling import Spelling, forgiving, tidy
-from reinflect.corpus.table import PREDICTED, TARGET, Table
+from reinflect.corpus.io.table import PREDICTED, TARGET, Table
+from reinflect.corpus.spelling import Spelling, comparison_form, normalize
 from reinflect.corpus.tags import TagNames, tag_spellings
 from reinflect.errors import InputError
 from reinflect.teaching.gaps import Gaps, find_gaps
@@ -82,7 +82,7 @@ def gather(tables: Sequence[Table], names: TagNames, unchecked: bool) -> list[Ex
         right, instruction = tuple(dict.fromkeys(texts)), _NOT_TEXT.sub("", describe(queries[id].change))
         exercises.append(Exercise(id, source, instruction, right, find_gaps(source, right), id in answers))
     if unnamed := sorted(t for t in {t for id in targets for t in queries[id].change} if not names.name(t)):
-        shown = ", ".join(unnamed[:8]) + ", …" * (len(unnamed) > 8)
+        shown = ", ".join(unnamed[:8]) + (", …" if len(unnamed) > 8 else "")
         log.warning("these tags are shown as written; name them with --tag-names: %s", shown)
     return exercises
 
@@ -91,11 +91,16 @@ def _rows(table: Table) -> Iterator[tuple[Query, str, bool, str]]:
     if PREDICTED not in table.columns:
         table.column(TARGET)  # Refuses a table that has neither.
     rows = zip(table.queries(), table.records(), table.declined(), strict=True)
-    return ((query, tidy(row.get(TARGET, "")), no, tidy(row.get(PREDICTED, ""))) for query, row, no in rows)
+    return (
+        (query, normalize(row.get(TARGET, "")), no, normalize(row.get(PREDICTED, "")))
+        for query, row, no in rows
+    )
 
 
 def _identity(query: Query) -> str:
-    return hashlib.sha256(f"{forgiving(query.source)}\t{_usual(query.change)}".encode()).hexdigest()[:20]
+    return hashlib.sha256(f"{comparison_form(query.source)}\t{_usual(query.change)}".encode()).hexdigest()[
+        :20
+    ]
 
 
 def _usual(change: Change) -> str:

@@ -4,9 +4,9 @@ import importlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from reinflect.corpus.answers import refuse_to_lose_answers
-from reinflect.corpus.spelling import tidy
-from reinflect.corpus.table import read_table
+from reinflect.corpus.io.answers import refuse_to_lose_answers
+from reinflect.corpus.io.table import read_table
+from reinflect.corpus.spelling import normalize
 from reinflect.corpus.tags import TagNames
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite, write_atomically
@@ -45,7 +45,7 @@ def export_exercises(
     sections = {kind: [item for item in exercises if kind != FILL or item.gaps] for kind in kinds}
     if not any(sections.values()):
         raise InputError("no target has a new word, so there is nothing to fill in")
-    title = "".join(filter(str.isprintable, tidy(title or Path(output).stem)))
+    title = "".join(filter(str.isprintable, normalize(title or Path(output).stem)))
     lesson = Lesson(title, instructions, {kind: items for kind, items in sections.items() if items})
     write_atomically(output, importlib.import_module(f"{__package__}.formats.{format}").render(lesson))
     return lesson

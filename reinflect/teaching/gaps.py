@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-# Apostrophes, hyphens and the colon of a long vowel are letters in these languages.
-_WORD = re.compile(r"""([^\s¿?¡!.,;"“”„«»()…।。،؟]+)""")
+from reinflect.corpus.words import WORD
+
 BLANK = "_______"
 
 
@@ -26,8 +26,8 @@ def find_gaps(source: str, targets: tuple[str, ...]) -> Gaps | None:
     `Tene' kin bin koolo'` → `Tene' ma' kin bin kooli'` leaves `Tene' ___ kin bin ___`. Neighbouring words
     share a gap. The other targets are right fillings too, where they fit the same frame.
     """
-    pieces = _WORD.split(targets[0])
-    old, new = ([word.casefold() for word in words] for words in (_WORD.findall(source), pieces[1::2]))
+    pieces = WORD.split(targets[0])
+    old, new = ([word.casefold() for word in words] for words in (WORD.findall(source), pieces[1::2]))
     frame, filling, done = [], [], 0
     for action, _, _, start, end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if action in ("replace", "insert"):

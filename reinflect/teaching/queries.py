@@ -1,16 +1,16 @@
 """Make queries for sentences that have no tags."""
 
 import logging
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from reinflect.corpus.answers import refuse_to_lose_answers
 from reinflect.corpus.example import Change, Example, Query
+from reinflect.corpus.io.answers import refuse_to_lose_answers
+from reinflect.corpus.io.table import CHANGE, OFFICIAL_COLUMNS, SOURCE, Table, read_examples, read_table
 from reinflect.corpus.limits import limit_rows
-from reinflect.corpus.spelling import tidy
-from reinflect.corpus.table import CHANGE, OFFICIAL_COLUMNS, SOURCE, Table, read_examples, read_table
+from reinflect.corpus.spelling import normalize
 from reinflect.corpus.training import TrainingSet
+from reinflect.corpus.words import word_set
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite
 
@@ -32,14 +32,14 @@ def make_queries(
     """Pair each sentence with the named `changes`, or else with `per_source` attested ones."""
     if per_source < 1:
         raise InputError("--per-source must be at least 1")
-    named = list(dict.fromkeys(Change.parse(tidy(text)) for text in changes))
+    named = list(dict.fromkeys(Change.parse(normalize(text)) for text in changes))
     if not all(named):
         raise InputError("one of the changes is empty")
     if output:
         refuse_to_overwrite(output, [*path_list(train), sentences])
         refuse_to_lose_answers(output)
     listed = read_table(sentences, or_sentences=True)
-    if CHANGE in listed.columns and any(map(tidy, listed.column(CHANGE))):
+    if CHANGE in listed.columns and any(map(normalize, listed.column(CHANGE))):
         log.warning("%s: its %s column is not used", listed.name, CHANGE)
     training = TrainingSet(read_examples(path_list(train)))
     sources = list(dict.fromkeys(map(training.spelling.apply, listed.filled(SOURCE))))
@@ -47,9 +47,9 @@ def make_queries(
     limit_rows(len(sources) * (len(named) or min(per_source, attested.count)), f"queries for {listed.name}")
     training.adapt_all([Query(source, change) for source in sources for change in named], listed.name)
     rows = tuple(
-        (f"s{number}-{place}", source, str(change), "")
+        (f"s{number}-{index}", source, str(change), "")
         for number, source in enumerate(sources, 1)
-        for place, change in enumerate(named or attested.likeliest(source, per_source), 1)
+        for index, change in enumerate(named or attested.likeliest(source, per_source), 1)
     )
     table = Table(str(output or listed.name), OFFICIAL_COLUMNS, rows, tuple(range(2, len(rows) + 2)))
     if output:
@@ -68,7 +68,7 @@ class AttestedChanges:
         self._asked: dict[str, list[Change]] = defaultdict(list)
         for row in training.examples:
             self._asked[row.source].append(row.change)
-        self._signs = _signs(training.examples)
+        self._markers = _markers(training.examples)
         self.count = len({row.change for row in training.examples})
 
     def likeliest(self, source: str, count: int) -> list[Change]:
@@ -79,24 +79,24 @@ class AttestedChanges:
             for change in self._asked[other]:
                 support[change] += ((similarity + 1) / 101) ** SHARPNESS
         words = _words(source)
-        held = {tag for tag, signs in self._signs.items() if signs & words}
+        held = {tag for tag, markers in self._markers.items() if markers & words}
         return sorted(support, key=lambda change: (bool(held & change.features), -support[change]))[:count]
 
 
-def _signs(examples: Sequence[Example]) -> dict[str, set[str]]:
+def _markers(examples: Sequence[Example]) -> dict[str, set[str]]:
     """For each tag, the words that most of its targets have and none of its sources."""
     rows: dict[str, list[Example]] = defaultdict(list)
     for row in examples:
         for tag in row.change:
             rows[tag].append(row)
-    signs = {}
+    markers = {}
     for tag, own in rows.items():
         before = {word for row in own for word in _words(row.source)}
         after = Counter(word for row in own for word in _words(row.target) - before)
-        signs[tag] = {word for word, count in after.items() if count > max(1, len(own) / 2)}
-    return signs
+        markers[tag] = {word for word, count in after.items() if count > max(1, len(own) / 2)}
+    return markers
 
 
 def _words(sentence: str) -> set[str]:
     """A question mark counts as a word."""
-    return set(re.findall(r"[^\s¿?¡!.,]+|\?", sentence.lower()))
+    return word_set(sentence) | ({"?"} & set(sentence))

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from reinflect.corpus.answers import NOTES, refuse_to_lose_answers
-from reinflect.corpus.cells import format_of
 from reinflect.corpus.example import Query
-from reinflect.corpus.header import ALTERNATIVES
-from reinflect.corpus.prediction import Prediction
-from reinflect.corpus.table import (
+from reinflect.corpus.io.answers import NOTES, refuse_to_lose_answers
+from reinflect.corpus.io.cells import format_of
+from reinflect.corpus.io.header import ALTERNATIVES
+from reinflect.corpus.io.table import (
     CHANGE,
     CONFIDENCE,
     ID,
@@ -19,9 +18,10 @@ from reinflect.corpus.table import (
     read_examples,
     read_table,
 )
+from reinflect.corpus.io.workbook import Sheet, format_workbook
+from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.tags import TagNames
 from reinflect.corpus.training import TrainingSet
-from reinflect.corpus.workbook import Sheet, format_workbook
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite, write_atomically
 from reinflect.systems.offline import learner
@@ -57,12 +57,12 @@ def ask(
     training = TrainingSet(read_examples(paths))
     adapted = training.adapt_all(table.queries(), table.name)
     settled = {row.query for row in training.examples} | set(map(training.adapt, _declined(paths)))
-    first_places = {query: place for place, query in reversed(list(enumerate(adapted)))}
+    first_indices = {query: index for index, query in reversed(list(enumerate(adapted)))}
     open_queries = [query for query in dict.fromkeys(adapted) if query not in settled]
     predictions = learner(training.examples, seed).predict_all(open_queries) if open_queries else []
     chosen = dict(_chosen(open_queries, predictions, per_source))
 
-    rows = table.with_columns({ID: table.ids()}).take([first_places[query] for query in chosen])
+    rows = table.with_columns({ID: table.ids()}).take([first_indices[query] for query in chosen])
     sheet = _sheet(rows, list(chosen), list(chosen.values()), names)
     if output and chosen:
         refuse_to_lose_answers(output)  # Someone may have saved the sheet while the learner worked.
@@ -79,10 +79,10 @@ def _chosen(
     queries: Sequence[Query], predictions: Sequence[Prediction], count: int
 ) -> Iterator[tuple[Query, Prediction]]:
     """Source by source, and within one in the input's order."""
-    places: dict[str, list[int]] = defaultdict(list)
-    for place, query in enumerate(queries):
-        places[query.source].append(place)
-    for group in places.values():
+    indices: dict[str, list[int]] = defaultdict(list)
+    for index, query in enumerate(queries):
+        indices[query.source].append(index)
+    for group in indices.values():
         own, predicted = [queries[n] for n in group], [predictions[n] for n in group]
         for n in sorted(choose(own, predicted, count)):
             yield own[n], predicted[n]

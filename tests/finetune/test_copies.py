@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reinflect import Change, Example, InputError, read_examples
 from reinflect.corpus.training import TrainingSet
 from reinflect.finetune.copies import Copies, PuzzlePairs, TableRows
-from reinflect.finetune.exam import Exam, bleu_2
+from reinflect.finetune.evaluator import Evaluator, bleu_2
 from reinflect.puzzles.puzzle import Pair, Puzzle, read_puzzle
 
 
@@ -27,20 +27,20 @@ def puzzle_copies(count, seed=0, shots=None, name="velu"):
 )
 def test_a_sequence_is_the_whole_puzzle_under_one_derangement(words, seed):
     puzzle = Puzzle("x", tuple(Pair(word, f"word {n}") for n, word in enumerate(words)), ())
-    lessons = list(Copies([PuzzlePairs(puzzle, None)], 3, seed))
-    assert len(lessons) == 3 * len(words)
-    for lesson in lessons:
-        solved, asked = parts(lesson.input)
+    examples = list(Copies([PuzzlePairs(puzzle, None)], 3, seed))
+    assert len(examples) == 3 * len(words)
+    for example in examples:
+        solved, asked = parts(example.input)
         spelt = {english: foreign for foreign, english in solved}
-        assert lesson.answer not in spelt and len(spelt) == len(words) - 1
-        spelt[lesson.answer] = asked
+        assert example.answer not in spelt and len(spelt) == len(words) - 1
+        spelt[example.answer] = asked
         moves = {move for n, word in enumerate(words) for move in zip(word, spelt[f"word {n}"], strict=False)}
         assert all(old != new for old, new in moves)
         assert len(moves) == len({old for old, _ in moves})
 
 
 def test_no_original_sentence_and_no_questions_answer_is_trained_on():
-    text = "\n".join("\n".join(lesson) for lesson in puzzle_copies(200, name="orrin"))
+    text = "\n".join("\n".join(example) for example in puzzle_copies(200, name="orrin"))
     assert "The frog sings." in text and "The frog sleeps." not in text
     assert not re.search("Pal dúv|Pal gèx|Wib dúv|Wib gèx", text)
 
@@ -52,11 +52,11 @@ def test_more_copies_add_to_fewer_and_seeds_differ():
 
 
 def test_an_answer_with_alternatives_is_taught_in_its_first_reading():
-    assert [lesson.answer for lesson in puzzle_copies(1)] == ["dog", "big dog", "hut", "two big huts"]
+    assert [example.answer for example in puzzle_copies(1)] == ["dog", "big dog", "hut", "two big huts"]
 
 
 def test_with_few_shots_the_context_does_not_name_the_answer():
-    shown = [parts(lesson.input)[0] for lesson in puzzle_copies(30, shots=1) if lesson.answer == "dog"]
+    shown = [parts(example.input)[0] for example in puzzle_copies(30, shots=1) if example.answer == "dog"]
     assert {english for ((_, english),) in shown} == {"big dog", "hut", "two big huts"}
 
 
@@ -66,7 +66,7 @@ def test_a_puzzle_that_cannot_be_deranged_is_refused():
 
 
 def test_the_exam_is_in_the_original_alphabet_and_holds_no_answer():
-    inputs = Exam(read_puzzle("velu.json"), "velu", None).inputs(0)
+    inputs = Evaluator(read_puzzle("velu.json"), "velu", None).inputs(0)
     whole = "mo = dog; mokiri = big dog; tesu = hut; tesukirina = two big huts; "
     assert inputs[0] == whole.removeprefix("mo = dog; ") + "mo"
     assert inputs[4:] == [whole + "mona", whole + "tesukiri"]
@@ -81,18 +81,18 @@ def test_bleu_2_is_the_geometric_mean_of_two_precisions_and_takes_any_reading():
 
 def test_a_tables_copies_derange_both_sides_and_keep_the_tags():
     rows = read_examples(["data/spanish-train.tsv"])
-    lessons = Copies([TableRows("spanish", TrainingSet(rows), None)], 5)
-    for lesson, row in zip(lessons, rows * 5, strict=True):
-        solved, asked = parts(lesson.input)
+    examples = Copies([TableRows("spanish", TrainingSet(rows), None)], 5)
+    for example, row in zip(examples, rows * 5, strict=True):
+        solved, asked = parts(example.input)
         source, change = asked.split(" | ")
         assert change == str(row.change) and len(source) == len(row.source)
-        assert source in lesson.answer and not any(map(str.__eq__, source, row.source))
+        assert source in example.answer and not any(map(str.__eq__, source, row.source))
         assert len(solved) == 3 and all(shown.endswith(change) for shown, _ in solved)
 
 
 def test_a_rows_own_paradigm_is_never_among_its_exemplars():
     negative, plural = Change.parse("TYPE:NEG"), Change.parse("NUM:PL")
     rows = [Example("lee", negative, "no lee"), Example("no lee", plural, "no leen")]
-    assert all("=" not in lesson.input for lesson in Copies([TableRows("x", TrainingSet(rows), None)], 1))
+    assert all("=" not in example.input for example in Copies([TableRows("x", TrainingSet(rows), None)], 1))
     table = TableRows("x", TrainingSet([*rows, Example("come", negative, "no come")]), None)
     assert [list(table.context(row, 0)) for row in range(2)] == [[2], [2]]

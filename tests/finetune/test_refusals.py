@@ -29,7 +29,7 @@ PREDICT = f"predict --train {TRAIN} --input data/spanish-dev.tsv --output out.ts
         ("--puzzle velu.json --hold-out --add velu.json", "nothing is left"),
         ("--puzzle velu.json --add absent.json", "absent.json"),
         (f"--puzzle {TRAIN}", "not JSON"),
-        ("--puzzle velu.json --out data", "holds other files"),
+        ("--puzzle velu.json --out data", "exists already"),
     ],
 )
 def test_bad_usage_is_named_and_writes_nothing(cli, arguments, message):
@@ -52,12 +52,12 @@ def test_the_model_to_start_from_is_never_overwritten(cli):
 
 
 @pytest.mark.parametrize(
-    ("card", "message"), [(None, "no fine-tuned"), ("[]", "no fine-tuned"), ('{"format": 2}', "upgrade")]
+    ("metadata", "message"), [(None, "no fine-tuned"), ("[]", "no fine-tuned"), ('{"format": 2}', "upgrade")]
 )
-def test_a_folder_that_holds_no_usable_system_is_named(cli, card, message):
+def test_a_folder_that_holds_no_usable_system_is_named(cli, metadata, message):
     Path("mine").mkdir()
-    if card:
-        Path("mine/system.json").write_text(card)
+    if metadata:
+        Path("mine/system.json").write_text(metadata)
     result = cli(*PREDICT.split())
     assert result.code == 2 and message in result.err
 
@@ -65,8 +65,8 @@ def test_a_folder_that_holds_no_usable_system_is_named(cli, card, message):
 @pytest.mark.parametrize("command", ["finetune --puzzle velu.json", PREDICT])
 def test_without_the_extra_it_says_what_to_install(command):
     Path("mine").mkdir()
-    card = {"format": 1, "run": "", "shots": None, "learnt": [], "losses": []}
-    Path("mine/system.json").write_text(json.dumps(card))
+    metadata = {"format": 1, "run": "", "shots": None, "learnt": [], "losses": []}
+    Path("mine/system.json").write_text(json.dumps(metadata))
     program = "import sys; sys.modules['torch'] = None; from reinflect.cli import main; sys.exit(main())"
     run = subprocess.run([sys.executable, "-c", program, *command.split()], capture_output=True, text=True)
     assert run.returncode == 1 and "pip install '.[finetune]'" in run.stderr

@@ -28,17 +28,17 @@ def taught(monkeypatch):
     class Taught(list):
         fail_at, failure = None, KeyboardInterrupt
 
-    lessons, make = Taught(), Copies.__getitem__
+    examples, make = Taught(), Copies.__getitem__
 
     def watched(self, number):
-        if len(lessons) == lessons.fail_at:
-            lessons.fail_at = None
-            raise lessons.failure
-        lessons.append(make(self, number))
-        return lessons[-1]
+        if len(examples) == examples.fail_at:
+            examples.fail_at = None
+            raise examples.failure
+        examples.append(make(self, number))
+        return examples[-1]
 
     monkeypatch.setattr(Copies, "__getitem__", watched)
-    return lessons
+    return examples
 
 
 def stored(path):
@@ -71,7 +71,7 @@ def test_the_loss_falls_on_deranged_madak(cli, data):
 def test_each_setting_trains_on_its_own_languages(cli, taught, options, setting, topics):
     (size,) = cli(*TINY, "--puzzle", "velu.json", "--copies", 1, "--steps", 2, *options).json()
     assert size["setting"] == setting
-    assert {topic for topic in ("dog", "bird") for lesson in taught if topic in lesson.input} == topics
+    assert {topic for topic in ("dog", "bird") for example in taught if topic in example.input} == topics
 
 
 def test_a_sweep_averages_repeats_plots_each_size_and_is_not_trained_twice(cli, taught):
@@ -153,7 +153,7 @@ def test_the_result_is_a_system_for_predict_submit_and_ablate(cli):
 
 
 def test_a_system_is_asked_as_it_was_taught_and_never_scored_on_what_it_learnt(cli, monkeypatch):
-    from reinflect.llm.seq2seq import Seq2Seq
+    from reinflect.llm.local.seq2seq import Seq2Seq
 
     assert cli(*TINY, "--train", TRAIN, "--steps", 1, "--shots", 1, "--out", "mine").code == 0
     asked = []
@@ -166,7 +166,7 @@ def test_a_system_is_asked_as_it_was_taught_and_never_scored_on_what_it_learnt(c
 
 
 def test_an_answer_does_not_depend_on_its_neighbours_and_is_one_clean_line():
-    from reinflect.llm.seq2seq import Seq2Seq
+    from reinflect.llm.local.seq2seq import Seq2Seq
 
     model = Seq2Seq("tiny")
     inputs, rooms = ["a much longer line than the others", "b\t", "c </s> d\x01"], [9, 2, 5]
@@ -176,9 +176,9 @@ def test_an_answer_does_not_depend_on_its_neighbours_and_is_one_clean_line():
 
 
 def test_a_long_sequence_keeps_its_question_and_special_tokens_stay_text(monkeypatch):
-    from reinflect.llm import seq2seq
+    from reinflect.llm.local import seq2seq
 
-    monkeypatch.setattr(seq2seq, "MOST_TOKENS", 12)
+    monkeypatch.setattr(seq2seq, "MAX_TOKENS", 12)
     model = seq2seq.Seq2Seq("tiny")
 
     def loss(text):

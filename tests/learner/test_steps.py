@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reinflect.corpus.spelling import tidy
+from reinflect.corpus.spelling import normalize
 from reinflect.learner.alignment import Aligner, Link
 from reinflect.learner.constraints import constraints
 from reinflect.learner.derivation import change_between
@@ -20,7 +20,7 @@ def aligner(*pairs):
     return Aligner(rows, Lexicon(rows))
 
 
-@given(st.text("aÉë̀'ßİ .,¿?-\"()我ก่1", min_size=1).map(tidy).filter(bool))
+@given(st.text("aÉë̀'ßİ .,¿?-\"()我ก่1", min_size=1).map(normalize).filter(bool))
 def test_a_sentence_is_written_as_it_was_read(sentence):
     orthography = Orthography(["Uno dos."])
     assert orthography.write(orthography.read(sentence), sentence) == sentence

@@ -26,9 +26,9 @@ def row(stem, old, new, noun="wiwi", new_stem=None):
 
 def rows(stems, each, changes=(1, 2), seed=0):
     """For each stem, so many rows that change one of these numbers of features."""
-    chance, found = random.Random(seed), []
+    rng, found = random.Random(seed), []
     for stem in stems:
-        old, noun = chance.choice(CELLS), "".join(chance.sample("chjwyx", 2)) + "ux"
+        old, noun = rng.choice(CELLS), "".join(rng.sample("chjwyx", 2)) + "ux"
         cells = [cell for cell in CELLS if sum(a != b for a, b in zip(old, cell, strict=True)) in changes]
-        found += [row(stem, old, new, noun) for new in chance.sample(cells, each)]
+        found += [row(stem, old, new, noun) for new in rng.sample(cells, each)]
     return found

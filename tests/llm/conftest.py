@@ -1,6 +1,6 @@
 import pytest
 
-from reinflect.llm import batches, pacing, sender
+from reinflect.llm.transport import batches, pacing, sender
 
 
 @pytest.fixture(autouse=True)

@@ -55,8 +55,8 @@ class Faulty:
     def __call__(self, request):
         with self._lock:
             self._tries[request.prompt] += 1
-            place = int(
+            index = int(
                 random.Random(f"{self._tries[request.prompt]}{request.prompt}").random() / self._share
             )
-            self.struck.update(self._faults[place : place + 1])
-        return FAULTS[self._faults[place]](request) if place < len(self._faults) else model(request)
+            self.struck.update(self._faults[index : index + 1])
+        return FAULTS[self._faults[index]](request) if index < len(self._faults) else model(request)

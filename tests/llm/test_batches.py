@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from reinflect.llm import batches
+from reinflect.llm.transport import batches
 from tests.llm.batch_server import BatchServer
 from tests.llm.runs import ROWS, Faulty, model, predict, written
 from tests.loopback import Raw, error, serve
@@ -98,7 +98,7 @@ def test_a_batch_that_ends_badly_fails_the_run_and_keeps_its_replies(cli, api, s
 
 
 def test_a_batch_is_split_at_the_servers_limit(cli, api, server, monkeypatch):
-    monkeypatch.setattr(batches, "MOST_REQUESTS", 25)
+    monkeypatch.setattr(batches, "MAX_REQUESTS", 25)
     api.ready = lambda: len(api.batches) == 3
     assert cli(*predict(server, "--batch")).code == 0 and len(api.batched) == ROWS - 1
 

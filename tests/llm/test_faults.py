@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from reinflect import read_table
-from reinflect.llm import sender
-from reinflect.llm.faults import fault_for
+from reinflect.llm.errors import error_for
+from reinflect.llm.transport import sender
 from tests.llm.runs import FAULTS, ROWS, TIMEOUT, Faulty, model, predict, written
 from tests.loopback import Cut, Raw, error, serve
 
@@ -56,7 +56,8 @@ def test_a_server_that_is_not_there_is_one_line(cli, provider):
 @pytest.mark.parametrize("response", [error(500, "Oops"), error(400, "The prompt is too long")])
 def test_unanswered_rows_are_counted_and_asked_again_by_the_next_run(cli, provider, response):
     def failing(request):
-        return response if request.prompt in {sent.prompt for sent in server.requests[:2]} else model(request)
+        first_two = list(dict.fromkeys(sent.prompt for sent in server.requests))[:2]
+        return response if request.prompt in first_two else model(request)
 
     with serve(failing) as server:
         result = cli(*predict(server, "--limit", 12, provider=provider))
@@ -98,7 +99,7 @@ def test_no_retry_comes_before_retry_after(cli, provider, status):
 
 def test_retry_after_is_read_in_each_of_its_forms():
     def wait(headers):
-        return fault_for(429, headers, None, "m").wait
+        return error_for(429, headers, None, "m").wait
 
     assert wait({"retry-after-ms": "1500", "retry-after": "2"}) == 1.5
     assert wait({"retry-after": formatdate(time.time() + 100, usegmt=True)}) == pytest.approx(100, abs=10)

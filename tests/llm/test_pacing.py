@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from reinflect.llm import pacing
+from reinflect.llm.transport import pacing
 
 
 def simulate(refusal, requests=300):
@@ -34,6 +34,6 @@ def test_a_limited_key_is_used_at_nearly_its_limit(monkeypatch, per_minute, says
 
 
 def test_stray_rate_limits_do_not_stall_a_fast_key():
-    chance = random.Random(0)
-    minutes, refused = simulate(lambda now, accepted: chance.random() < 0.1 and [0.0], 1000)
+    rng = random.Random(0)
+    minutes, refused = simulate(lambda now, accepted: rng.random() < 0.1 and [0.0], 1000)
     assert refused > 50 and minutes < 2

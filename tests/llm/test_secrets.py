@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from reinflect.llm import endpoint
+from reinflect.llm.providers import endpoint
 from tests.llm.runs import DEV, TRAIN, model, predict
 from tests.loopback import Raw, error, serve
 

@@ -85,7 +85,7 @@ def test_repeats_are_fresh_requests_and_an_unmarked_reply_is_wrong(run):
         answer=lambda request: solver(request) if next(turns) < 3 else "She sees a stone",
     )
     assert len(requests) == 6 and "3 of 6 replies mark no answer" in result.err
-    assert (result.json()[0]["rows"], result.json()[0]["accuracy"]) == (3, 50)
+    assert (result.json()[0]["rows"], result.json()[0]["accuracy"]) == (3, pytest.approx(50))
     assert [line[-1] for line in Path("answers.tsv").read_text().splitlines()[1:]] == list("111000")
 
 

@@ -147,9 +147,9 @@ def test_a_placeholder_earns_nothing_in_a_comparison(run):
 
 @pytest.mark.parametrize("name", ["bm_crb", "quc_iu", "yo_ytb"])
 def test_scores_agree_with_a_plain_scorer_on_perturbed_parses(run, data, name):
-    path, chance = data / "treebanks" / f"{name}-ud-test.conllu", random.Random(0)
+    path, rng = data / "treebanks" / f"{name}-ud-test.conllu", random.Random(0)
     known = {
-        tuple(unicodedata.normalize("NFC", row[0]) for row in tree): perturbed(tree, chance)
+        tuple(unicodedata.normalize("NFC", row[0]) for row in tree): perturbed(tree, rng)
         for tree in trees(path)
     }
     result, _ = run(

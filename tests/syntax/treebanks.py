@@ -65,11 +65,11 @@ def is_tree(tree):
     return len(reached) == len(tree) + 1 and [head for _, head, _ in tree].count(0) == 1
 
 
-def perturbed(tree, chance):
+def perturbed(tree, rng):
     """Another tree: some words move up to their grandparent, and some get another relation or subtype."""
     rows = []
     for word, head, label in tree:
-        if head and tree[head - 1][1] and chance.random() < 0.4:
+        if head and tree[head - 1][1] and rng.random() < 0.4:
             head = tree[head - 1][1]
-        rows.append((word, head, chance.choice([label, label, "obj", label.split(":")[0] + ":x"])))
+        rows.append((word, head, rng.choice([label, label, "obj", label.split(":")[0] + ":x"])))
     return rows

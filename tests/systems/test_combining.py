@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reinflect import InputError, read_table, train
-from reinflect.evaluation.combination import combine
-from reinflect.llm import batches
+from reinflect.experiments.combination import combine
+from reinflect.llm.transport import batches
 from reinflect.systems.combining import Rule
 from reinflect.systems.consulting import UNSURE
 from tests.llm.batch_server import BatchServer
@@ -77,7 +77,7 @@ def test_votes_that_agree_overrule_what_scattered_ones_do_not():
 def test_weighing_gives_chances_whatever_the_order_of_the_votes(chances, votes):
     ranking = sorted(zip("abcd", chances, strict=True), key=lambda pair: -pair[1])
     weighed = Rule().weigh(ranking, votes)
-    found = [chance for _, chance in weighed]
+    found = [rng for _, rng in weighed]
     assert weighed == Rule().weigh(ranking, votes[::-1])
     assert found == sorted(found, reverse=True) and found[-1] > 0 and sum(found) <= 1 + 1e-9
 

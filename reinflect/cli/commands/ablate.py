@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from reinflect.cli.printing import print_json, print_records
 from reinflect.cli.run_options import WithData, WithRunFolder, WithVowels
 from reinflect.cli.shared_options import WithJson, WithLanguages, WithSystems
-from reinflect.evaluation.ablation import PERMUTATIONS, ablate
-from reinflect.evaluation.effect import Effect
+from reinflect.experiments.ablation import PERMUTATIONS, ablate
 from reinflect.options import option
-from reinflect.systems.protocol import Settings
+from reinflect.scoring.effect import Effect
+from reinflect.systems.settings import Settings
 
 log = logging.getLogger(__name__)
 

@@ -9,15 +9,14 @@ from pathlib import Path
 
 from reinflect.cli.shared_options import WithInput, WithTrain
 from reinflect.cli.teaching_options import WithInstructions
-from reinflect.options import option
+from reinflect.options import WithSeed, option
 from reinflect.teaching.review import PER_SOURCE, ask
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithInstructions, WithInput, WithTrain):
+class Options(WithSeed, WithInstructions, WithInput, WithTrain):
     output: Path = option("the sheet: .xlsx, .csv or .tsv", metavar="FILE")
     per_source: int = option(f"questions a sentence (default: {PER_SOURCE})", PER_SOURCE, metavar="N")
-    seed: int = option("every random choice follows it (default: 0)", 0, metavar="N")
 
 
 def run(options: Options) -> None:

@@ -7,18 +7,17 @@ that the learner doubts. Give a zip together with its data folder to compare it 
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from reinflect.checks.findings import findings
 from reinflect.cli.printing import print_json
 from reinflect.cli.shared_options import WithJson
 from reinflect.errors import InputError
-from reinflect.evaluation.checks import findings
-from reinflect.options import option
+from reinflect.options import WithSeed, option
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithJson):
+class Options(WithSeed, WithJson):
     paths: list[Path] = option("tables, data folders and zips", args=["paths"], nargs="+", metavar="PATH")
     quick: bool = option("leave out the learner's opinion of the training rows", False)
-    seed: int = option("every random choice follows it (default: 0)", 0, metavar="N")
 
 
 def run(options: Options) -> None:

@@ -8,17 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reinflect.cli.shared_options import WithTrain
-from reinflect.evaluation.combination import combine
-from reinflect.options import option
+from reinflect.experiments.combination import combine
+from reinflect.options import WithSeed, option
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithTrain):
+class Options(WithSeed, WithTrain):
     predictions: list[Path] = option(
         "tables of the same rows, each with a Predicted Target", nargs="+", metavar="FILE"
     )
     output: Path = option("the first table, with a new Predicted Target and Confidence", metavar="FILE")
-    seed: int = option("every random choice follows it (default: 0)", 0, metavar="N")
 
 
 def run(options: Options) -> None:

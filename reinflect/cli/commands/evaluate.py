@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from reinflect.cli.printing import print_records
 from reinflect.cli.run_options import WithRunFolder
 from reinflect.cli.shared_options import WithJson, WithSystems, WithTrain
-from reinflect.evaluation.cross_validation import FOLDS, evaluate
-from reinflect.evaluation.interval import FEWEST_GROUPS
+from reinflect.experiments.cross_validation import FOLDS, evaluate
 from reinflect.options import option
-from reinflect.systems.protocol import Settings
+from reinflect.scoring.interval import MIN_GROUPS
+from reinflect.systems.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +34,6 @@ def run(options: Options) -> None:
         settings=options,
     )
     print_records(result.score_records(), options.json)
-    if result.paradigms < FEWEST_GROUPS:
-        log.warning("too few rows to tell: an interval needs %d paradigms", FEWEST_GROUPS)
+    if result.paradigms < MIN_GROUPS:
+        log.warning("too few rows to tell: an interval needs %d paradigms", MIN_GROUPS)
     log.info("Report: %s", result.report)

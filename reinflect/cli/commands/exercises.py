@@ -37,5 +37,6 @@ def run(options: Options) -> None:
     counts = ", ".join(f"{len(items)} {kind}" for kind, items in lesson.sections.items())
     unchecked = sum(not item.checked for item in lesson.exercises)
     print(
-        f"Wrote exercises to {options.output}: {counts}" + f"; {unchecked} rows unchecked" * bool(unchecked)
+        f"Wrote exercises to {options.output}: {counts}"
+        + (f"; {unchecked} rows unchecked" if unchecked else "")
     )

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from reinflect.cli.printing import print_json
 from reinflect.cli.shared_options import WithJson, WithTrain
 from reinflect.corpus.prediction import Prediction
-from reinflect.options import option
-from reinflect.systems.protocol import Settings
+from reinflect.options import WithSeed, option
+from reinflect.systems.settings import Settings
 from reinflect.systems.trained import train
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithJson, WithTrain):
+class Options(WithSeed, WithJson, WithTrain):
     source: str = option("the sentence to change", metavar="TEXT")
     change: str = option("the feature changes, such as 'TYPE:NEG, PERSON:1_PL'", metavar="TAGS")
-    seed: int = option("every random choice follows it (default: 0)", 0, metavar="N")
 
 
 def run(options: Options) -> None:
@@ -27,7 +26,9 @@ def _record(prediction: Prediction) -> dict[str, object]:
     return {
         "text": prediction.text,
         "confidence": prediction.confidence,
-        "alternatives": [{"text": text, "confidence": chance} for text, chance in prediction.alternatives],
+        "alternatives": [
+            {"text": text, "confidence": probability} for text, probability in prediction.alternatives
+        ],
         "evidence": [
             {
                 "feature": evidence.feature,
@@ -53,5 +54,5 @@ def _print(prediction: Prediction) -> None:
             print("  No training row supports this.")
     if prediction.alternatives:
         print("\nAlternatives:")
-    for text, chance in prediction.alternatives:
-        print(f"  {chance:.2f}  {text}")
+    for text, probability in prediction.alternatives:
+        print(f"  {probability:.2f}  {text}")

@@ -16,7 +16,7 @@ from reinflect.cli.run_options import WithData, WithRunFolder
 from reinflect.cli.shared_options import WithJson, WithLanguages
 from reinflect.corpus.folders import find_languages
 from reinflect.errors import InputError
-from reinflect.finetune.recipe import COPIES, MOST_COPIES, Recipe
+from reinflect.finetune.recipe import COPIES, MAX_COPIES, Recipe
 from reinflect.finetune.sweep import finetune_puzzle
 from reinflect.finetune.tables import finetune_table
 from reinflect.options import option
@@ -30,7 +30,7 @@ class _WithMaterial:
     add: list[Path] = option("more puzzles to train on", [], nargs="+", metavar="FILE")
     hold_out: bool = option("leave the language of --puzzle out of training", False)
     copies: list[int] = option(
-        f"deranged copies, from 1 to {MOST_COPIES}; a puzzle takes several sizes (default: {COPIES})",
+        f"deranged copies, from 1 to {MAX_COPIES}; a puzzle takes several sizes (default: {COPIES})",
         [COPIES],
         nargs="+",
         metavar="N",

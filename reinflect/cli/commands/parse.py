@@ -10,7 +10,6 @@ from reinflect.cli.printing import print_json, print_records
 from reinflect.cli.shared_options import WithJson
 from reinflect.errors import InputError
 from reinflect.files import refuse_to_overwrite
-from reinflect.llm.calls import calling_models
 from reinflect.options import option
 from reinflect.syntax.settings import ParseSettings
 from reinflect.syntax.splits import PARTS
@@ -35,13 +34,10 @@ def run(options: Options) -> None:
     inputs = list(filter(None, (options.input, options.train, options.against, options.guidelines)))
     reply_log = checked_log(options.output, inputs, options)
     part_paths = _part_paths(options, inputs)
-    parses = calling_models(
-        lambda: parse_treebank(
-            options.input, options.system, options, train=options.train, against=options.against
-        ),
-        options,
-        log_to=reply_log,
+    parses = parse_treebank(
+        options.input, options.system, options, train=options.train, against=options.against
     )
+    parses.replies.write(reply_log)
     parses.write(options.output)
     for name, path in part_paths.items():
         write_treebank(path, parses.parts[name])

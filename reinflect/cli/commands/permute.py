@@ -8,14 +8,13 @@ from pathlib import Path
 
 from reinflect.cli.run_options import WithData, WithVowels
 from reinflect.cli.shared_options import WithLanguages
-from reinflect.evaluation.permuted import MAPPING, permute
-from reinflect.options import option
+from reinflect.experiments.permuted import MAPPING, permute
+from reinflect.options import WithSeed, option
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithVowels, WithLanguages, WithData):
+class Options(WithSeed, WithVowels, WithLanguages, WithData):
     out: Path = option(f"a folder for the permuted files and {MAPPING}", metavar="DIR")
-    seed: int = option("decides the permutation (default: 0)", 0, metavar="N")
     overwrite: bool = option("replace other files of the same names in --out", False)
 
 

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from reinflect.cli.outputs import checked_log
 from reinflect.cli.shared_options import WithInput, WithSystem, WithTrain
-from reinflect.corpus.cells import format_of
-from reinflect.corpus.table import read_table
-from reinflect.llm.calls import calling_models
+from reinflect.corpus.io.cells import format_of
+from reinflect.corpus.io.table import read_table
 from reinflect.options import option
-from reinflect.systems.protocol import Settings
+from reinflect.systems.settings import Settings
 from reinflect.systems.trained import train
 
 
@@ -24,6 +23,7 @@ def run(options: Options) -> None:
     table = read_table(options.input)
     table.queries()  # Bad input is refused before the wait for training.
     system = train(options.train, options.system, options)
-    predicted = calling_models(lambda: system.predict_table(table), options, log_to=reply_log)
+    predicted = system.predict_table(table)
+    system.replies.write(reply_log)
     predicted.write(options.output)
     print(f"Wrote {len(predicted.rows)} predictions to {options.output}")

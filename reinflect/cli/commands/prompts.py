@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from reinflect.cli.shared_options import WithInput, WithTrain
-from reinflect.corpus.table import read_examples, read_table
+from reinflect.corpus.io.table import read_examples, read_table
 from reinflect.corpus.training import TrainingSet
 from reinflect.prompting.csv_prompt import CsvPrompter
 

@@ -8,7 +8,6 @@ from typing import Optional
 from reinflect.cli.outputs import checked_log
 from reinflect.cli.printing import print_records
 from reinflect.cli.shared_options import WithJson
-from reinflect.llm.calls import calling_models
 from reinflect.options import option
 from reinflect.puzzles.settings import PuzzleSettings
 
@@ -30,9 +29,9 @@ def run(options: Options) -> None:
     from reinflect.puzzles.solving import solve_puzzles
 
     reply_log = options.output and checked_log(options.output, options.files, options)
-    solutions = calling_models(
-        lambda: solve_puzzles(options.files, options.system, options), options, log_to=reply_log
-    )
+    solutions = solve_puzzles(options.files, options.system, options)
+    if reply_log:
+        solutions.replies.write(reply_log)
     records = [{"file": file, **asdict(scores)} for file, scores in solutions.scores().items()]
     if options.output:
         solutions.write(options.output)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
 
-from reinflect.evaluation.interval import RESAMPLES
-from reinflect.evaluation.reports import report
+from reinflect.experiments.reporting import report
 from reinflect.options import option
+from reinflect.scoring.interval import RESAMPLES
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from reinflect.cli.printing import print_records
 from reinflect.cli.shared_options import WithJson
-from reinflect.evaluation.metrics import score
 from reinflect.options import option
+from reinflect.scoring.metrics import score
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from reinflect.cli.printing import print_records
 from reinflect.cli.run_options import WithData, WithRunFolder
 from reinflect.cli.shared_options import WithJson, WithLanguages, WithSystems
-from reinflect.evaluation.submission import DEFAULT_TEAM, submit
+from reinflect.experiments.submission import DEFAULT_TEAM, submit
 from reinflect.options import option
-from reinflect.systems.protocol import Settings
+from reinflect.systems.settings import Settings
 
 log = logging.getLogger(__name__)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from html import escape
 
-from reinflect.corpus.spelling import forgiving
+from reinflect.corpus.spelling import comparison_form
 from reinflect.teaching.exercise import FILL, Exercise, Lesson
 from reinflect.teaching.formats.templates import fill_template
 from reinflect.teaching.wording import wording
 
-MOST_NAME_CHARACTERS = 200
+MAX_NAME_CHARACTERS = 200
 """Moodle keeps 255."""
 
 
@@ -35,7 +35,7 @@ def _question(item: Exercise, kind: str, words: dict[str, str]) -> tuple[str, st
             lines += [_paragraph("[ … ]".join(item.gaps.frame)), f"<p>{words['in_order']}</p>"]
     if not item.checked:
         lines.append(f"<p><em>{words['unchecked']}</em></p>")
-    name = f"{item.source} ({item.instruction})"[:MOST_NAME_CHARACTERS]
+    name = f"{item.source} ({item.instruction})"[:MAX_NAME_CHARACTERS]
     return f"{kind}-{item.id}", name, "".join(lines), _as_typed(answers), item.checked
 
 
@@ -48,7 +48,7 @@ def _as_typed(answers: Iterable[str]) -> list[str]:
     typed = (
         text.replace("*", r"\*")
         for answer in answers
-        for spelt in (answer, forgiving(answer), forgiving(answer).replace("'", "’"))
+        for spelt in (answer, comparison_form(answer), comparison_form(answer).replace("'", "’"))
         for text in (spelt, spelt.removesuffix("."))
     )
     return list(dict.fromkeys(filter(None, typed)))

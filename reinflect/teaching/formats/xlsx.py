@@ -1,6 +1,6 @@
 """A workbook: a sheet for each kind of exercise, and the answer key."""
 
-from reinflect.corpus.workbook import Sheet, format_workbook
+from reinflect.corpus.io.workbook import Sheet, format_workbook
 from reinflect.teaching.exercise import FILL, Lesson
 from reinflect.teaching.wording import wording
 

@@ -1,0 +1,92 @@
+"""Report what is wrong or odd in a table, a data folder or a submission zip."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from reinflect.checks import oddities
+from reinflect.checks.oddities import Numbered, Oddity
+from reinflect.checks.suspects import suspects
+from reinflect.checks.swaps import swapped_words
+from reinflect.corpus.folders import find_languages, training_file_of
+from reinflect.corpus.io import archive
+from reinflect.corpus.io.table import PREDICTED, TARGET, Table, read_table
+from reinflect.corpus.training import TrainingSet
+from reinflect.errors import InputError
+from reinflect.files import Paths, path_list
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["error", "warning"]
+    message: str
+    file: str = ""
+    kind: str = "fault"
+    lines: tuple[int, ...] = ()
+    """All of a warning's lines; its message may show only the first."""
+
+
+def check(paths: Paths, *, quick: bool = False, seed: int = 0) -> list[Finding]:
+    """A dev or test file is compared with its train file, and a zip with the test files, if they are given.
+
+    `quick` leaves out the learner's opinion of the training rows, and so does giving a zip.
+    """
+    return list(findings(paths, quick=quick, seed=seed))
+
+
+def findings(paths: Paths, *, quick: bool = False, seed: int = 0) -> Iterator[Finding]:
+    """Each as soon as it is known. The learner takes seconds, so its opinion comes after all else."""
+    files: list[Path] = []
+    tests: dict[Path, str] = {}
+    for path in map(Path, path_list(paths)):
+        try:
+            languages = find_languages(path) if path.is_dir() else []
+        except InputError as error:
+            yield Finding("error", str(error), str(path))
+            continue
+        files += [file for language in languages for file in language.files] or [path]
+        tests |= {language.test: language.name for language in languages if language.test}
+    zips = [path for path in files if path.suffix.lower() == ".zip"]
+    trains = {path: training_file_of(path, files) for path in files if path not in zips}
+    tables: dict[Path, Table] = {}
+    for_learner: dict[str, Numbered] = {}
+    for path in [*sorted(trains, key=lambda path: trains[path] not in (None, path)), *zips]:
+        try:
+            if path in zips:
+                expected = {name: tables[test] for test, name in tests.items() if test in tables}
+                yield from (Finding("error", fault, str(path)) for fault in archive.faults(path, expected))
+                continue
+            table, train = read_table(path), trains[path]
+            rows = oddities.numbered(table)
+            if train == path and not any(row.target for _, row in rows):
+                raise InputError(f"{path}: no row has a {TARGET} to learn from")
+            found = _oddities(table, rows, tables.get(train) if train else None)
+            if train in (None, path) and PREDICTED not in table.columns and not (quick or zips):
+                reported = {line for odd in found if odd.kind == "conflict" for line in odd.lines}
+                for_learner[table.name] = [(line, row) for line, row in rows if line not in reported]
+            yield from (_warning(odd, table.name) for odd in found)
+            tables[path] = table
+        except InputError as error:
+            yield Finding("error", str(error), str(path))
+    for name, rows in for_learner.items():
+        yield from (_warning(odd, name) for odd in suspects(rows, seed))
+
+
+def _warning(odd: Oddity, name: str) -> Finding:
+    return Finding("warning", odd.message(name), name, odd.kind, odd.lines)
+
+
+def _oddities(table: Table, rows: Numbered, train: Table | None) -> list[Oddity]:
+    known = oddities.numbered(train) if train else []
+    found = [
+        *oddities.irregular_cells(table, rows),
+        *oddities.conflicts(rows),
+        *oddities.tag_typos(rows, (row for _, row in known)),
+        *oddities.mixed_apostrophes(rows),
+        *swapped_words(rows),
+    ]
+    if train:
+        found += oddities.overlap(rows, known, train.name)
+        found += oddities.unseen_tags(rows, TrainingSet([row for _, row in known if row.target]))
+    return found

@@ -1,0 +1,167 @@
+"""The one reader and the one writer of tables."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from reinflect.corpus.example import Change, Example, Query
+from reinflect.corpus.io.answers import DECLINED, answer, mark, refuse_to_lose_answers
+from reinflect.corpus.io.cells import format_cells, read_bytes, read_cells
+from reinflect.corpus.io.excerpt import excerpt
+from reinflect.corpus.io.header import CHANGE as CHANGE
+from reinflect.corpus.io.header import COLUMN_NAMES
+from reinflect.corpus.io.header import CONFIDENCE as CONFIDENCE
+from reinflect.corpus.io.header import ID as ID
+from reinflect.corpus.io.header import OFFICIAL_COLUMNS as OFFICIAL_COLUMNS
+from reinflect.corpus.io.header import PREDICTED as PREDICTED
+from reinflect.corpus.io.header import SOURCE as SOURCE
+from reinflect.corpus.io.header import TARGET as TARGET
+from reinflect.corpus.io.layout import lay_out
+from reinflect.corpus.limits import TooLong, fits, too_long
+from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.spelling import comparison_form, normalize
+from reinflect.errors import InputError
+from reinflect.files import PathLike, write_atomically
+
+_FORMULA_ERROR = re.compile(r"#(?:[¿¡]?[A-Z/0]+[?!]|N/[AD])|Err:\d{3}")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file's cells as they stand, with accepted suggestions written out, and each row's line."""
+
+    name: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    lines: tuple[int, ...]
+    header_line: int = 1
+
+    def column(self, name: str) -> list[str]:
+        if name not in self.columns:
+            cause = f"there is no {name} column (found: {', '.join(self.columns)})"
+            if name == CHANGE and TARGET not in self.columns:
+                cause += "; `reinflect queries` adds changes to a list of sentences"
+            raise InputError(f"{self.name}, line {self.header_line}: {cause}")
+        index = self.columns.index(name)
+        return [row[index] for row in self.rows]
+
+    def filled(self, name: str) -> list[str]:
+        """A column in which no cell may be empty."""
+        cells = self.column(name)
+        for line, cell in zip(self.lines, cells, strict=True):
+            if not normalize(cell):
+                raise InputError(f"{self.name}, line {line}: {name} is empty")
+        return cells
+
+    def ids(self) -> list[str]:
+        """The ID column, or else row numbers."""
+        return self.column(ID) if ID in self.columns else [str(n + 1) for n in range(len(self.rows))]
+
+    def queries(self) -> list[Query]:
+        changes = list(map(cache(Change.parse), map(normalize, self.column(CHANGE))))
+        for line, change in zip(self.lines, changes, strict=True):
+            if not change:
+                raise InputError(f"{self.name}, line {line}: {CHANGE} is empty")
+        return list(map(Query, map(normalize, self.filled(SOURCE)), changes))
+
+    def examples(self) -> list[Example]:
+        """Every row, in order. A row with no answer has an empty target."""
+        rows = zip(self.queries(), self.column(TARGET), self.ids(), self.declined(), strict=True)
+        return [
+            Example(query.source, query.change, "" if declined else normalize(target), id)
+            for query, target, id, declined in rows
+        ]
+
+    def declined(self) -> list[bool]:
+        """For each row, whether a speaker said that its change does not apply."""
+        return [mark(row) == DECLINED for row in self.records()]
+
+    def records(self) -> Iterator[dict[str, str]]:
+        return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
+
+    def require_rows_of(self, other: "Table") -> None:
+        """Refuse a table whose queries are not `other`'s, in the same order."""
+        if len(self.rows) != len(other.rows):
+            raise InputError(f"{self.name}: {len(self.rows)} rows, but {other.name} has {len(other.rows)}")
+        for line, mine, theirs in zip(self.lines, self.queries(), other.queries(), strict=True):
+            if (comparison_form(mine.source), mine.change) != (comparison_form(theirs.source), theirs.change):
+                raise InputError(
+                    f"{self.name}, line {line}: not the same source and change as in {other.name}"
+                )
+
+    def head(self, count: int | None) -> "Table":
+        return replace(self, rows=self.rows[:count], lines=self.lines[:count])
+
+    def take(self, indices: Sequence[int]) -> "Table":
+        rows, lines = tuple(self.rows[n] for n in indices), tuple(self.lines[n] for n in indices)
+        return replace(self, rows=rows, lines=lines)
+
+    def with_columns(self, added: Mapping[str, Sequence[str]]) -> "Table":
+        """Replace the columns that exist, and append the others."""
+        columns = (*self.columns, *(name for name in added if name not in self.columns))
+        cells = [
+            added[name] if name in added else [row[index] for row in self.rows]
+            for index, name in enumerate(columns)
+        ]
+        return replace(self, columns=columns, rows=tuple(zip(*cells, strict=True)))
+
+    def with_predictions(self, predictions: Sequence[Prediction]) -> "Table":
+        confidences = ["" if p.confidence is None else f"{p.confidence:.3f}" for p in predictions]
+        return self.with_columns({PREDICTED: [p.text for p in predictions], CONFIDENCE: confidences})
+
+    def write(self, path: PathLike) -> None:
+        """Write TSV, CSV or XLSX, by the extension, but never over a speaker's answers."""
+        refuse_to_lose_answers(path, self.records())
+        write_atomically(path, format_cells(self.columns, self.rows, str(path)))
+
+
+def read_table(path: PathLike, *, or_sentences: bool = False) -> Table:
+    """Read TSV, CSV or XLSX. With `or_sentences`, a plain list is read as a `Source` column."""
+    return parse_table(read_bytes(path), str(path), or_sentences)
+
+
+def parse_table(data: bytes, name: str, or_sentences: bool = False) -> Table:
+    if short := excerpt(data):
+        try:
+            _parse(short, name, or_sentences)
+        except TooLong:
+            raise
+        except InputError:
+            pass  # Other faults are judged on the whole workbook.
+    return _parse(data, name, or_sentences)
+
+
+def _parse(data: bytes, name: str, or_sentences: bool) -> Table:
+    columns, body, line = lay_out(read_cells(data, name, COLUMN_NAMES), name, COLUMN_NAMES, or_sentences)
+    table = Table(name, columns, tuple(tuple(cells) for _, cells in body), tuple(n for n, _ in body), line)
+    for column in filter(columns.__contains__, (SOURCE, CHANGE, TARGET)):
+        for line, cell in zip(table.lines, table.column(column), strict=True):
+            if not fits(cell):
+                raise too_long(f"{name}, line {line}: {column}")
+            if _FORMULA_ERROR.fullmatch(cell):
+                raise InputError(
+                    f"{name}, line {line}: {column} is the spreadsheet's error {cell}; "
+                    "format the cell as text and type it again"
+                )
+    if PREDICTED in columns and TARGET in columns:
+        rows = zip(table.lines, table.records(), strict=True)
+        return table.with_columns({TARGET: [answer(row, f"{name}, line {line}") for line, row in rows]})
+    return table
+
+
+def read_examples(paths: Iterable[PathLike]) -> list[Example]:
+    """The answered rows of training files."""
+    answered: list[Example] = []
+    names = list(map(str, paths))
+    for name in names:
+        rows = read_table(name).examples()
+        answered += (row for row in rows if row.target)
+        if skipped := sum(not row.target for row in rows):
+            log.warning("%s: skipped %d of %d rows, whose %s is empty", name, skipped, len(rows), TARGET)
+    if not answered:
+        raise InputError(f"{', '.join(names)}: no row has a {TARGET} to learn from")
+    return answered

@@ -1,1 +1,0 @@
-"""Score and compare predictions: submissions, ablations, cross-validation and reports."""

@@ -1,0 +1,1 @@
+"""Runs and their folders: submissions, ablations, cross-validation and permuted data."""

@@ -1,0 +1,87 @@
+"""Does a system learn from the examples, or did it know the language? Permute the alphabet and see."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+from permute import VOWELS, Permutation
+from reinflect.corpus.example import Example
+from reinflect.corpus.folders import find_languages
+from reinflect.corpus.io.table import TARGET, read_examples, read_table
+from reinflect.errors import InputError
+from reinflect.experiments.permuted import alphabet_of
+from reinflect.experiments.run import REPORT, Run
+from reinflect.files import PathLike
+from reinflect.scoring.answers import BASELINE
+from reinflect.scoring.effect import Effect
+from reinflect.systems.registry import DEFAULT_SYSTEM
+from reinflect.systems.settings import Settings
+
+PERMUTATIONS = 5
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Ablation:
+    folder: Path
+    report: Path
+    effects: list[Effect]
+
+
+def ablate(
+    data: PathLike,
+    systems: Sequence[str] = (DEFAULT_SYSTEM,),
+    *,
+    permutations: int = PERMUTATIONS,
+    repeats: int = 1,
+    vowels: str = VOWELS,
+    out: PathLike | None = None,
+    languages: Sequence[str] = (),
+    overwrite: bool = False,
+    settings: Settings | None = None,
+) -> Ablation:
+    """Run each system `repeats` times on each dev set, as it is and under each permutation."""
+    settings = settings or Settings()
+    if permutations < 1 or repeats < 1:
+        raise InputError("--permutations and --repeats must be at least 1")
+    found = find_languages(data, languages)
+    devs = {language: read_table(language.dev) for language in found if language.dev}
+    if lacking := [language.name for language in found if not language.dev]:
+        if languages or not devs:
+            raise InputError(f"{data}: no dev file to score for {', '.join(lacking)}")
+        log.warning("%s: left out %s, for want of a dev file", data, ", ".join(lacking))
+    # Everything is read first, so that bad input stops the run before any work is paid for.
+    for dev in devs.values():
+        dev.queries()
+        dev.filled(TARGET)
+    examples = {language: read_examples([language.train]) for language in devs}
+    alphabets = {
+        language: alphabet_of(language.name, map(read_table, language.files), vowels) for language in devs
+    }
+    options = {"command": "ablate", "permutations": permutations, "repeats": repeats, "vowels": vowels}
+    inputs = [path for language in devs for path in language.files]
+    run = Run("ablation", systems, options, settings, inputs, out, overwrite)
+
+    seeds = range(settings.seed, settings.seed + permutations)
+    for language, dev in devs.items():
+        dev = dev.head(settings.limit)
+        runs = (permutations + 1) * repeats
+        log.info("%s: %d runs of %d rows for each system", language.name, runs, len(dev.rows))
+        for name, seed, repeat in product(systems, [None, *seeds], range(repeats)):
+            permutation = None if seed is None else alphabets[language].permutation(seed)
+            system = run.train([_permuted(row, permutation) for row in examples[language]], name, repeat)
+            run.add(language.name, name, run.answer(system, dev, permutation), seed, repeat)
+        if BASELINE not in systems:
+            run.add_baseline(language.name, examples[language], dev)
+    run.complete()
+    effects = [effect for comparison in run.write() for effect in comparison.effects]
+    return Ablation(run.folder, run.folder / REPORT, effects)
+
+
+def _permuted(row: Example, permutation: Permutation | None) -> Example:
+    return (
+        replace(row, source=permutation(row.source), target=permutation(row.target)) if permutation else row
+    )

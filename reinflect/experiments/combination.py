@@ -1,0 +1,62 @@
+"""Make one prediction file from several systems' files."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from reinflect.corpus.example import Query
+from reinflect.corpus.io.cells import format_of
+from reinflect.corpus.io.table import CONFIDENCE, PREDICTED, Table, read_examples, read_table
+from reinflect.corpus.training import TrainingSet
+from reinflect.errors import InputError
+from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite
+from reinflect.scoring.answers import NO, UNPARSED
+from reinflect.systems.combining import Combiner
+
+
+def combine(
+    train: Paths,
+    predictions: PathLike | Table | Sequence[PathLike | Table],
+    output: PathLike | None = None,
+    *,
+    seed: int = 0,
+) -> Table:
+    """The first table's rows and columns, with the best of the learner's and all the tables' answers."""
+    paths = path_list(train)
+    tables = _read([predictions] if isinstance(predictions, str | os.PathLike | Table) else list(predictions))
+    if output:
+        format_of(output)
+        refuse_to_overwrite(output, [*paths, *(table.name for table in tables)])
+    first, training = tables[0], TrainingSet(read_examples(paths))
+    queries = training.adapt_all(first.queries(), first.name)
+    combiner = Combiner(training, seed)
+    combined = first.with_predictions(combiner.predict_all(queries, _answers(tables, queries, combiner)))
+    if UNPARSED in combined.columns:
+        combined = combined.with_columns({UNPARSED: [NO] * len(queries)})
+    if output:
+        combined.write(output)
+    return combined
+
+
+def _read(given: Sequence[PathLike | Table]) -> list[Table]:
+    if not given:
+        raise InputError("name at least one file of predictions")
+    files = [Path(each).resolve() for each in given if not isinstance(each, Table)]
+    if twice := next((file for file in files if files.count(file) > 1), None):
+        raise InputError(f"{twice} is named twice, and would vote twice; name each file once")
+    tables = [each if isinstance(each, Table) else read_table(each) for each in given]
+    for table in tables:
+        table.column(PREDICTED)
+        table.require_rows_of(tables[0])
+    return tables
+
+
+def _answers(tables: Sequence[Table], queries: Sequence[Query], combiner: Combiner) -> list[list[str]]:
+    """Each row's answers. The learner's own, known by their confidence, would be a vote for itself."""
+    cells = [[(row[PREDICTED], row.get(CONFIDENCE)) for row in table.records()] for table in tables]
+    own: list[tuple[str, str] | None] = [None] * len(queries)
+    if any(confidence for column in cells for _, confidence in column):
+        alone = tables[0].with_predictions(combiner.learner.predict_all(queries))
+        own = list(zip(alone.column(PREDICTED), alone.column(CONFIDENCE), strict=True))
+    rows = zip(own, zip(*cells, strict=True), strict=True)
+    return [[cell[0] for cell in row if cell != echo] for echo, row in rows]

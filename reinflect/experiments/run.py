@@ -1,0 +1,142 @@
+"""A run: the one place where `submit`, `ablate` and `evaluate` train systems and write their folder."""
+
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from permute import Permutation
+from reinflect.corpus.example import Example, Query
+from reinflect.corpus.io.table import Table
+from reinflect.corpus.prediction import Prediction
+from reinflect.errors import InputError
+from reinflect.experiments.baseline import baseline
+from reinflect.experiments.folder import RunFolder
+from reinflect.files import PathLike, safe_name, write_atomically
+from reinflect.llm import reply_log
+from reinflect.llm.session import Pending, Session
+from reinflect.scoring.answers import BASELINE, Answers, answered, changes_seen
+from reinflect.scoring.metrics import signatures
+from reinflect.systems.registry import module_for
+from reinflect.systems.settings import Settings
+from reinflect.systems.trained import TrainedSystem, train
+
+if TYPE_CHECKING:
+    from reinflect.scoring.comparison import Comparison
+
+REPORT = "report.html"
+
+
+class Run:
+    """Gathers results, and writes nothing until all are in."""
+
+    def __init__(
+        self,
+        name: str,
+        systems: Sequence[str],
+        options: Mapping[str, Any],
+        settings: Settings,
+        inputs: Sequence[Path],
+        out: PathLike | None,
+        overwrite: bool,
+    ) -> None:
+        if not systems or len(set(map(safe_name, systems))) != len(systems):
+            raise InputError("name at least one system, and each only once")
+        for system in systems:
+            module_for(system)
+        self._settings = settings
+        self._folder = RunFolder(
+            name, {**options, "systems": list(systems)}, settings, inputs, out, overwrite
+        )
+        self.folder = self._folder.path
+        self._session = Session(settings)
+        self._tables: dict[Path, Pending[Table]] = {}
+        self._labels: dict[Path, Callable[[Table], Answers]] = {}
+        self.tables: dict[Path, Table] = {}
+        """By their paths within the folder, once the run is complete."""
+
+    def train(self, examples: Sequence[Example], system: str, repeat: int = 0) -> TrainedSystem:
+        """Each repeat has a seed and replies of its own."""
+        settings = replace(self._settings, seed=self._settings.seed + repeat, repeat=repeat)
+        return train(examples, system, settings)
+
+    def request(
+        self, system: TrainedSystem, queries: Sequence[Query], name: str
+    ) -> Pending[list[Prediction]]:
+        return system.request(queries, self._session, name)
+
+    def answer(
+        self, system: TrainedSystem, table: Table, permutation: Permutation | None = None
+    ) -> Pending[Table]:
+        """For a table with targets. With a permutation, ask in its alphabet and map the predictions back."""
+        queries = table.queries()
+        if permutation:
+            queries = [Query(permutation(query.source), query.change) for query in queries]
+        predictions, seen = self.request(system, queries, table.name), changes_seen(system.training, queries)
+        return lambda: answered(table, [_mapped_back(found, permutation) for found in predictions()], seen)
+
+    def add_table(self, system: str, stem: str, table: Pending[Table]) -> Path:
+        path = Path(safe_name(system), f"{stem}.tsv")
+        self._folder.claim([path])
+        self._tables[path] = table
+        return path
+
+    def add(
+        self,
+        language: str,
+        system: str,
+        table: Pending[Table],
+        permutation: int | None = None,
+        repeat: int = 0,
+        split: str = "dev",
+    ) -> Path:
+        """Keep answers for the folder and for the report."""
+        stem = f"{language}-{split}"
+        stem += "" if permutation is None else f".permutation-{permutation}"
+        stem += f".repeat-{repeat}" if repeat else ""
+        path = self.add_table(system, stem, table)
+        self._labels[path] = partial(Answers, language, system, permutation=permutation, repeat=repeat)
+        return path
+
+    def add_baseline(self, language: str, examples: Sequence[Example], table: Table) -> None:
+        self.add(language, BASELINE, lambda: baseline(language, examples, table).table)
+
+    def complete(self) -> None:
+        """Call the models, and fill in `tables`."""
+        self._session.complete()
+        self.tables = {path: table() for path, table in self._tables.items()}
+
+    @property
+    def report(self) -> Path | None:
+        """None if no answer can be scored."""
+        return self.folder / REPORT if self._labels else None
+
+    def write(self, **results: Any) -> list["Comparison"]:
+        """Write the manifest with `results` in it, the reply log, the tables and the report."""
+        answers = {path: labelled(self.tables[path]) for path, labelled in self._labels.items()}
+        self._folder.record(answers, signatures=signatures(), **results)
+        self._session.replies.write(self.folder / reply_log.FILE_NAME)
+        for path, table in self.tables.items():
+            table.write(self.folder / path)
+        (self.folder / REPORT).unlink(missing_ok=True)
+        if not self.report:
+            return []
+        from reinflect.reports.page import page
+        from reinflect.scoring.comparison import compare
+
+        comparisons = compare(list(answers.values()), seed=self._settings.seed)
+        write_atomically(self.report, page(comparisons, [self._folder.manifest]))
+        return comparisons
+
+
+def _mapped_back(prediction: Prediction, permutation: Permutation | None) -> Prediction:
+    """A word with loose accents keeps them loose. Mending it would make permuting seem to help."""
+    if permutation is None:
+        return prediction
+    words = (
+        unicodedata.normalize("NFC" if unicodedata.is_normalized("NFC", w) else "NFD", permutation.inverse(w))
+        for w in prediction.text.split(" ")
+    )
+    return replace(prediction, text=" ".join(words))

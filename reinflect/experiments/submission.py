@@ -1,0 +1,104 @@
+"""From a data folder to dev scores, test predictions and the zip."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+
+from reinflect.corpus.folders import find_languages
+from reinflect.corpus.io import archive
+from reinflect.corpus.io.table import TARGET, Table, read_examples, read_table
+from reinflect.corpus.prediction import Prediction
+from reinflect.errors import InputError
+from reinflect.experiments.run import Run
+from reinflect.files import PathLike, safe_name, write_atomically
+from reinflect.llm.session import Pending
+from reinflect.scoring.answers import BASELINE
+from reinflect.scoring.metrics import Scores, score
+from reinflect.systems.registry import DEFAULT_SYSTEM
+from reinflect.systems.settings import Settings
+
+DEFAULT_TEAM = "reinflect"
+
+
+@dataclass(frozen=True)
+class Submission:
+    folder: Path
+    zip: Path | None
+    """None if no language has a test file, or if a limit cut the rows short."""
+    scores: dict[tuple[str, str], Scores]
+    """Dev scores by language and system."""
+    report: Path | None
+    """None if no language has a dev file."""
+
+    def score_records(self) -> list[dict[str, object]]:
+        return [
+            {"language": language, "system": system, **asdict(scores)}
+            for (language, system), scores in self.scores.items()
+        ]
+
+
+def submit(
+    data: PathLike,
+    systems: Sequence[str] = (DEFAULT_SYSTEM,),
+    *,
+    team: str = DEFAULT_TEAM,
+    out: PathLike | None = None,
+    languages: Sequence[str] = (),
+    add_dev: bool = False,
+    overwrite: bool = False,
+    settings: Settings | None = None,
+) -> Submission:
+    """Run each system on each language. With `add_dev`, the test predictions also learn from dev."""
+    settings = settings or Settings()
+    if len(systems) > archive.MAX_SYSTEMS:
+        raise InputError(f"a submission takes 1 to {archive.MAX_SYSTEMS} different systems")
+    found = find_languages(data, languages)
+    # Everything is read first, so that bad input stops the run before any work is paid for.
+    examples = {language: read_examples([language.train]) for language in found}
+    tables = {path: read_table(path) for language in found for path in (language.dev, language.test) if path}
+    for table in tables.values():
+        table.queries()
+    for language in found:
+        if language.dev:
+            tables[language.dev].filled(TARGET)
+    inputs = [path for language in found for path in language.files]
+    options = {"command": "submit", "team": team, "add_dev": add_dev}
+    run = Run(team, systems, options, settings, inputs, out, overwrite)
+
+    devs: dict[tuple[str, str], Path] = {}
+    tests: dict[str, list[Path]] = {}
+    for language in found:
+        dev = tables[language.dev].head(settings.limit) if language.dev else None
+        for name in systems:
+            system = run.train(examples[language], name)
+            if dev:
+                devs[language.name, name] = run.add(language.name, name, run.answer(system, dev))
+            if language.test:
+                if add_dev and language.dev:
+                    system = run.train(examples[language] + tables[language.dev].examples(), name)
+                test = tables[language.test].head(settings.limit)
+                predicted = partial(_predicted, test, run.request(system, test.queries(), test.name))
+                tests.setdefault(language.name, []).append(
+                    run.add_table(name, f"{language.name}-test", predicted)
+                )
+        if dev and BASELINE not in systems:
+            run.add_baseline(language.name, examples[language], dev)
+    run.complete()
+
+    scores = {key: score(run.tables[path]) for key, path in devs.items()}
+    zip_path = run.folder / f"{safe_name(team)}.zip"
+    result = Submission(
+        run.folder, zip_path if tests and settings.limit is None else None, scores, run.report
+    )
+    zip_path.unlink(missing_ok=True)
+    run.write(scores=result.score_records())
+    if result.zip:
+        write_atomically(
+            result.zip, archive.pack({name: [run.tables[p] for p in paths] for name, paths in tests.items()})
+        )
+    return result
+
+
+def _predicted(table: Table, predictions: Pending[list[Prediction]]) -> Table:
+    return table.with_predictions(predictions())

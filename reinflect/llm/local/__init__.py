@@ -1,0 +1,1 @@
+"""Models that run on this computer. They need the `finetune` extra."""

@@ -1,0 +1,15 @@
+"""Open a model with its vendor's SDK, which is imported only now."""
+
+from reinflect.llm.model import Model
+from reinflect.llm.providers.endpoint import Endpoint
+
+
+def open_model(endpoint: Endpoint) -> Model:
+    key = endpoint.checked_key()
+    if endpoint.provider == "openai":
+        from reinflect.llm.providers.openai_model import OpenAIModel
+
+        return OpenAIModel(endpoint, key)
+    from reinflect.llm.providers.cohere_model import CohereModel
+
+    return CohereModel(endpoint, key)

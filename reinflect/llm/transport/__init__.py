@@ -1,0 +1,1 @@
+"""Get replies out of a server: retries, pacing and batches."""
