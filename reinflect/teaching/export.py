@@ -1,6 +1,8 @@
 """From tables of answers to a file of exercises."""
 
 import importlib
+import logging
+import random
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,10 +12,12 @@ from reinflect.corpus.spelling import normalize
 from reinflect.corpus.tags import TagNames
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite, write_atomically
-from reinflect.teaching.exercise import FILL, KINDS, Lesson, gather
+from reinflect.teaching.exercise import FILL, KINDS, Exercise, Lesson, gather
 
 FORMATS = {"xlsx": ".xlsx", "html": ".html", "anki": ".apkg", "moodle": ".xml"}
 """Each is a module in `formats`, whose `render` turns a lesson into bytes; and its usual extension."""
+
+log = logging.getLogger(__name__)
 
 
 def export_exercises(
@@ -22,12 +26,19 @@ def export_exercises(
     format: str | None = None,
     *,
     kinds: Sequence[str] = KINDS,
+    count: int | None = None,
+    tags: Sequence[str] = (),
+    shuffle: bool = False,
+    seed: int = 0,
     unchecked: bool = False,
     title: str | None = None,
     instructions: str = "en",
     tag_names: Paths = (),
 ) -> Lesson:
-    """Export the rows that have a `Target`, and with `unchecked` the others' predictions too, marked."""
+    """Export the rows that have a `Target`, and with `unchecked` the others' predictions too, marked.
+
+    `tags` keeps the rows whose change has one of them, and `count` draws that many for each kind.
+    """
     suffix = Path(output).suffix.lower()
     implied = next((name for name, extension in FORMATS.items() if extension == suffix), None)
     if (format := format or implied) not in FORMATS:
@@ -38,14 +49,36 @@ def export_exercises(
         raise InputError(f"{output}: a file in the format {format} should end in {FORMATS[format]}")
     if not kinds or not set(kinds) <= set(KINDS):
         raise InputError(f"the kinds of exercise are {' and '.join(KINDS)}")
+    if count is not None and count < 1:
+        raise InputError("--count must be at least 1")
     refuse_to_overwrite(output, [*path_list(inputs), *path_list(tag_names)])
     refuse_to_lose_answers(output)
     names = TagNames.read(instructions, path_list(tag_names))
-    exercises = gather(list(map(read_table, path_list(inputs))), names, unchecked)
-    sections = {kind: [item for item in exercises if kind != FILL or item.gaps] for kind in kinds}
-    if not any(sections.values()):
-        raise InputError("no target has a new word, so there is nothing to fill in")
+    tags = [tags] if isinstance(tags, str) else tags
+    exercises, alphabet = gather(list(map(read_table, path_list(inputs))), names, unchecked, tags)
+    sections = draw(exercises, kinds, count, shuffle, seed)
     title = "".join(filter(str.isprintable, normalize(title or Path(output).stem)))
-    lesson = Lesson(title, instructions, {kind: items for kind, items in sections.items() if items})
+    lesson = Lesson(title, instructions, sections, alphabet)
     write_atomically(output, importlib.import_module(f"{__package__}.formats.{format}").render(lesson))
     return lesson
+
+
+def draw(
+    exercises: Sequence[Exercise], kinds: Sequence[str], count: int | None, shuffle: bool, seed: int
+) -> dict[str, list[Exercise]]:
+    """Each kind's exercises. One kind gives away the other's answers, so they share as few rows as they can."""
+    rng = random.Random(seed)
+    drawn: set[int] = set()
+    sections = {}
+    for kind in sorted(set(kinds), key=lambda kind: kind != FILL):  # Fewer rows suit it, so it draws first.
+        suited = [index for index, item in enumerate(exercises) if kind != FILL or item.gaps]
+        indices = sorted(rng.sample(suited, len(suited)), key=drawn.__contains__)[:count]
+        drawn.update(indices)
+        if count and len(indices) < count:
+            log.warning("%s: only %d of the %d exercises could be made", kind, len(indices), count)
+        sections[kind] = [
+            exercises[n] for n in (rng.sample(indices, len(indices)) if shuffle else sorted(indices))
+        ]
+    if not drawn:
+        raise InputError("no target has a new word beside other words, so there is nothing to fill in")
+    return {kind: sections[kind] for kind in kinds if sections[kind]}

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from reinflect.corpus.words import WORD
+from reinflect.corpus.words import Alphabet
 
 BLANK = "_______"
 
@@ -20,21 +20,21 @@ class Gaps:
         return BLANK.join(self.frame)
 
 
-def find_gaps(source: str, targets: tuple[str, ...]) -> Gaps | None:
-    """The words of the first target that the source lacks; None if the change only removes or punctuates.
+def find_gaps(source: str, targets: tuple[str, ...], alphabet: Alphabet) -> Gaps | None:
+    """The words of the first target that the source lacks; None if it has none, or is a single word.
 
     `Tene' kin bin koolo'` → `Tene' ma' kin bin kooli'` leaves `Tene' ___ kin bin ___`. Neighbouring words
     share a gap. The other targets are right fillings too, where they fit the same frame.
     """
-    pieces = WORD.split(targets[0])
-    old, new = ([word.casefold() for word in words] for words in (WORD.findall(source), pieces[1::2]))
+    pieces = alphabet.word.split(targets[0])
+    old, new = (list(map(alphabet.lower, words)) for words in (alphabet.word.findall(source), pieces[1::2]))
     frame, filling, done = [], [], 0
     for action, _, _, start, end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if action in ("replace", "insert"):
             frame.append("".join(pieces[done : 2 * start + 1]))
             filling.append("".join(pieces[2 * start + 1 : 2 * end]))
             done = 2 * end
-    if not filling:
+    if not filling or len(new) == 1:
         return None
     frame.append("".join(pieces[done:]))
     others = (_fit(frame, target) for target in targets[1:])

@@ -9,9 +9,9 @@ HOSTILE = "=<b>a</b> &amp; x::y}} {{c2::z}} [sound:s] *w:"
 def lesson(cli):
     """Export three checked rows, of which one holds all that any format must escape, and a prediction."""
     Path("rows.tsv").write_text(
-        "Source\tChange\tTarget\tPredicted Target\n"
+        "Source\tChange\tTarget\tPredicted Target\tTranslation\n"
         "Ne' tala'.\tTYPE:NEG\tPë̀ ne' talàmo̠.\tno\n"
-        "Yo canto.\tSUBTYPE:INT\t¿Yo canto?\t\n"
+        "Yo canto.\tSUBTYPE:INT\t¿Yo canto?\t\tI {{sing}}\n"
         f"</script><img src=x>\tX:<I>\t{HOSTILE}\t\n"
         "Yo bailo\tPERSON:2_SI\t\tTú bailas\n"
     )

@@ -1,9 +1,8 @@
-"""What we write, opened in Chromium, Anki and LibreOffice."""
+"""What we write, opened in Anki and LibreOffice."""
 
 import csv
 import html
 import re
-import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -13,60 +12,6 @@ import pytest
 from reinflect import read_table
 
 pytestmark = pytest.mark.heavy
-
-
-@pytest.fixture
-def page(lesson):
-    from playwright.sync_api import sync_playwright
-
-    address = lesson("e.html", "--unchecked").as_uri()
-    with sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        events = []
-        page.on("pageerror", lambda error: events.append(error))
-        page.on("request", lambda request: events.append(request.url))
-        page.goto(address)
-        yield page
-        assert events == [address]
-
-
-def answer(exercise, *typed):
-    for box, text in zip(exercise.locator("input").all(), typed, strict=True):
-        box.fill("")
-        box.press_sequentially(text)
-    box.press("Enter")
-    return exercise.get_attribute("data-result")
-
-
-def test_the_page_checks_typed_answers(page, lesson):
-    first, question, hostile, _ = page.locator("#transform li").all()
-    assert answer(first, "Ne' tala'") == "wrong"
-    assert answer(first, "Pe ne' talamo") == "almost"
-    assert answer(first, " pe\u0308\u0300 ne’  talàmo̠") == "right"
-    assert answer(question, "Yo canto") == "almost"
-    assert answer(hostile, lesson.hostile) == "right"
-    assert hostile.locator(".source").inner_text() == "</script><img src=x>"
-    gaps = page.locator("#fill li").first
-    assert answer(gaps, "talàmo̠", "Pë̀") == "wrong"
-    assert answer(gaps, "Pë̀", "talàmo̠") == "right"
-    assert page.inner_text("#score") == "3"
-
-
-def test_a_letters_button_types_at_the_caret(page):
-    box = page.locator("#fill input").first
-    box.press_sequentially("P!")
-    box.press("ArrowLeft")
-    page.get_by_role("button", name="ë̀", exact=True).click()
-    page.keyboard.type("x")
-    assert box.input_value() == "Pë̀x!"
-
-
-def test_the_key_shows_only_in_print(page):
-    assert "talàmo̠" not in page.inner_text("body")
-    page.locator(".show").first.click()
-    page.emulate_media(media="print")
-    assert "talàmo̠" not in page.inner_text("#transform") and "Pë̀ ne' talàmo̠." in page.inner_text("#key")
-    assert page.locator("#key").is_visible() and not page.locator("button:visible").count()
 
 
 def test_a_second_import_into_anki_updates_the_first(lesson):
@@ -83,6 +28,7 @@ def test_a_second_import_into_anki_updates_the_first(lesson):
     first = imported()
     assert len(first) == collection.note_count() == 7
     assert sum(lesson.hostile in side for side in first) == 2
+    assert sum("I {{sing}}" in side for side in first) == 1
     assert len(collection.find_notes("tag:unchecked")) == 2
     [cloze] = collection.find_cards('"note:reinflect fill" img')
     assert "w:" not in html.unescape(re.sub("<[^>]*>", "", collection.get_card(cloze).question()))

@@ -8,17 +8,22 @@ from pathlib import Path
 from typing import Optional
 
 from reinflect.cli.teaching_options import WithInstructions
-from reinflect.options import option
+from reinflect.options import WithSeed, option
 from reinflect.teaching.exercise import KINDS
 from reinflect.teaching.export import FORMATS, export_exercises
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithInstructions):
+class Options(WithSeed, WithInstructions):
     input: list[Path] = option("training files, review sheets and predictions", nargs="+", metavar="FILE")
     output: Path = option(f"ends in {', '.join(FORMATS.values())}", metavar="FILE")
     format: Optional[str] = option("default: by the output's extension", None, choices=list(FORMATS))
     kinds: list[str] = option("default: both", list(KINDS), nargs="+", choices=KINDS)
+    count: Optional[int] = option("of each kind, drawn at random (default: all)", None, metavar="N")
+    tags: list[str] = option(
+        "only rows whose change has one of these, such as TYPE:NEG or TENSE", [], nargs="+", metavar="TAG"
+    )
+    shuffle: bool = option("in random order, rather than that of the rows", False)
     unchecked: bool = option("also export predictions that no speaker has checked, marked as such", False)
     title: Optional[str] = option("of the page, deck or category (default: the output's name)", None)
 
@@ -29,6 +34,10 @@ def run(options: Options) -> None:
         options.output,
         options.format,
         kinds=options.kinds,
+        count=options.count,
+        tags=options.tags,
+        shuffle=options.shuffle,
+        seed=options.seed,
         unchecked=options.unchecked,
         title=options.title,
         instructions=options.instructions,

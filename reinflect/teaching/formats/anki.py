@@ -38,7 +38,7 @@ def render(lesson: Lesson) -> bytes:
         decks.append(deck := genanki.Deck(2**30 + zlib.crc32(name.encode()), name))
         for position, item in enumerate(items):
             fields = [
-                item.source.translate(_ESCAPES),
+                _source(item),
                 f"{words['change_to']}: <b>{item.instruction.translate(_ESCAPES)}</b>",
                 _target(item, kind),
                 "" if item.checked else words["unchecked"],
@@ -60,6 +60,12 @@ def _model(kind: str) -> genanki.Model:
         css=_STYLE,
         model_type=genanki.Model.CLOZE if kind == FILL else genanki.Model.FRONT_BACK,
     )
+
+
+def _source(item: Exercise) -> str:
+    """The translation shares this field, since a further one would keep a deck from updating older notes."""
+    translation = item.translation and f"<br><small><i>{item.translation.translate(_ESCAPES)}</i></small>"
+    return item.source.translate(_ESCAPES) + translation
 
 
 def _target(item: Exercise, kind: str) -> str:

@@ -8,10 +8,10 @@ from reinflect.teaching.wording import wording
 def render(lesson: Lesson) -> bytes:
     """An exercise has one number on all sheets, so one key serves both kinds."""
     words, exercises = wording(lesson.language), lesson.exercises
-    numbers = {item.id: str(number) for number, item in enumerate(exercises, 1)}
+    numbers = {item.id: number for number, item in enumerate(exercises, 1)}
     sheets = []
     for kind, items in [*lesson.sections.items(), ("key", exercises)]:
-        columns = {"number": [numbers[item.id] for item in items]}
+        columns = {"number": [str(numbers[item.id]) for item in items]}
         if kind == "key":
             columns["solution"] = [" / ".join(item.targets) for item in items]
             if FILL in lesson.sections:
@@ -20,6 +20,8 @@ def render(lesson: Lesson) -> bytes:
                 ]
         else:
             columns["sentence"] = [item.source for item in items]
+            if any(item.translation for item in items):
+                columns["translation"] = [item.translation for item in items]
             columns["change_to"] = [item.instruction for item in items]
             if kind == FILL:
                 columns["with_gaps"] = [item.gaps.blanked() for item in items if item.gaps]
