@@ -22,7 +22,7 @@ class Alphabet:
     def of(cls, pairs: Sequence[tuple[str, str]]) -> "Alphabet":
         """Judge by sources and their targets.
 
-        A mark is a letter if it stands between letters. So is a comma that is a whole change: `ȻOṈE`, `ȻOṈE,`.
+        A mark is a letter if it stands between letters. So is a comma that is a row's whole change.
         """
         text = "\n".join(sentence for pair in pairs for sentence in pair)
         letters = {mark for mark in GLOTTAL_STOPS if re.search(rf"[{mark}](?<=[^\W\d].)[^\W\d]", text)}

@@ -104,7 +104,7 @@ def gather(
 
 
 def _answered(tables: Sequence[Table], unchecked: bool) -> list[_Row]:
-    """The last table to answer or decline a row decides it. Several answers within that table are all right."""
+    """The last table to answer or decline a row decides it. Several answers in it are all right."""
     queries: dict[str, Query] = {}
     answers: dict[str, list[str]] = {}
     predictions: dict[str, str] = {}
@@ -145,7 +145,8 @@ def _tagged(rows: Sequence[_Row], tags: Sequence[str]) -> list[_Row]:
     wanted = _usual(Change.parse(normalize(",".join(tags))))
     present = Counter(tag for row in rows for tag in row.query.change)
     absent = wanted - tags_and_categories(Change(tuple(present)))
-    remark = f"no row has {_listed(sorted(absent))}; the rows have {_listed([t for t, _ in present.most_common()])}"
+    commonest = [tag for tag, _ in present.most_common()]
+    remark = f"no row has {_listed(sorted(absent))}; the rows have {_listed(commonest)}"
     if absent == wanted:
         raise InputError(remark)
     if absent:

@@ -66,7 +66,7 @@ def export_exercises(
 def draw(
     exercises: Sequence[Exercise], kinds: Sequence[str], count: int | None, shuffle: bool, seed: int
 ) -> dict[str, list[Exercise]]:
-    """Each kind's exercises. One kind gives away the other's answers, so they share as few rows as they can."""
+    """Each kind's exercises. One kind gives away the other's answers, so they share few rows."""
     rng = random.Random(seed)
     drawn: set[int] = set()
     sections = {}

@@ -86,7 +86,7 @@ def test_the_workbook_has_both_kinds_and_a_key_all_as_text(lesson):
     book = openpyxl.load_workbook(lesson("e.xlsx", "--unchecked"))
     transform, fill, key = (list(page.values)[1:] for page in book)
     assert transform[0][:4] == ("1", "Ne' tala'.", None, "negative")
-    assert [row[0] for row in fill] == ["1", "3", "4"] and fill[0][4] == "_______ ne' _______."
+    assert [row[0] for row in fill] == ["1", "3", "4"] and fill[0][3] == "_______ ne' _______."
     assert key[2][1] == lesson.hostile and key[3][3] == "Not checked by a speaker"
     assert {cell.data_type for page in book for row in page for cell in row if cell.value} == {"s"}
 

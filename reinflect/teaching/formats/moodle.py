@@ -50,7 +50,7 @@ def _text(text: str) -> str:
 
 
 def _as_typed(answers: Iterable[str], endings: list[str]) -> list[str]:
-    """Each answer with either apostrophe and underline, with its full stop or each ending, and no wildcard."""
+    """Each answer with either apostrophe and underline, its full stop or each ending, and no wildcard."""
     typed = (
         text.replace("*", r"\*")
         for answer in answers
