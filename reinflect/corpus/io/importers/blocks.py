@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from reinflect.corpus.io.header import Rows
+from reinflect.corpus.io.header import Rows, width
 from reinflect.corpus.io.importers.headings import MEANING, VERB, category_of, heading_of
 
 TITLE = "?title"
@@ -49,6 +49,8 @@ def _stacked(rows: Rows) -> list[Block]:
     known = set(row_labels)
     for index, (line, cells) in enumerate(rows):
         block, following = blocks[-1], rows[index + 1][1] if index + 1 < len(rows) else [""]
+        if cells[0] and not any(cells[1:]) and _must_be_a_header(following, block):
+            known.update(following)
         if _is_title(cells, following, block, row_labels, _is_header(following, block, known)):
             blocks.append(_titled(block, cells))
             continue
@@ -77,6 +79,12 @@ def _is_title(
     is_row_without_forms = cells[0] in row_labels or (above and above == category_of(cells[0]))
     is_label = not (cells[0] and following[0]) and not above_header
     return not (is_row_without_forms or is_label)
+
+
+def _must_be_a_header(cells: Sequence[str], block: Block) -> bool:
+    """It has an empty corner, and could not be one more row of the block."""
+    all_labelled = bool(block.body) and all(row[0] for _, row in block.body)
+    return not cells[0] and (all_labelled or any(width(row) < width(cells) for row in block.header[-1:]))
 
 
 def _is_header(cells: Sequence[str], block: Block, known: Collection[str]) -> bool:

@@ -25,7 +25,7 @@ class Form:
 
 def as_tag(label: str) -> str:
     """`Pretérito, simple` is `PRETÉRITO_SIMPLE`."""
-    return re.sub(r"[\s,;:()]+", "_", label.upper()).strip("_-=")
+    return re.sub(r"[\s,;:()]+", "_", label.upper()).strip("_-=.")
 
 
 def word_translation(gloss: str, sentence: str, translation: str) -> str:

@@ -1,7 +1,7 @@
 """Forms from conjugation grids. One of a grid's axes holds the verbs, and the others are categories."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -24,7 +24,7 @@ RESEMBLANCE = 70
 log = logging.getLogger(__name__)
 
 
-def grid_forms(sheets: Mapping[str, Rows], name: str) -> Iterator[Form]:
+def grid_forms(sheets: Mapping[str, Rows], name: str) -> list[Form]:
     cells: list[Cell] = []
     for sheet, rows in sheets.items():
         if heading_of(sheet) != ASIDE:
@@ -40,7 +40,7 @@ def grid_forms(sheets: Mapping[str, Rows], name: str) -> Iterator[Form]:
     labels = {axis: list(found) for axis, found in axes.items()}
     verbs = _verb_axis(cells, labels, name)
     categories = _categories(cells, labels, verbs)
-    yield from _forms(cells, verbs, categories, Path(name).stem)
+    return _without_remarks(list(_forms(cells, verbs, categories, Path(name).stem)), name)
 
 
 def _verb_axis(cells: Sequence[Cell], labels: Mapping[str, Sequence[str]], name: str) -> str | None:
@@ -121,3 +121,12 @@ def _forms(
         for cell, features in paradigm.values():
             for text in cell.text.split(" / "):
                 yield Form(text, verb, features, cell.translation or of_the_verb)
+
+
+def _without_remarks(forms: Sequence[Form], name: str) -> list[Form]:
+    """What stands in the cells of most verbs, such as `checked` or `no se dice`, is a form of none."""
+    verb_counts = Counter(text for text, _ in dict.fromkeys((form.text, form.lexeme) for form in forms))
+    most = max(2, len({form.lexeme for form in forms}) / 2)
+    for text in (text for text, count in verb_counts.items() if count > most):
+        log.warning("%s: left out “%s”, which stands as a form of %d verbs", name, text, verb_counts[text])
+    return [form for form in forms if verb_counts[form.text] <= most]

@@ -23,10 +23,13 @@ _CATEGORY = re.compile(
 # A person is a whole label: `yo` and `él/ella (formal)` are persons, and `yo canto` is a form.
 _AND_OTHERS = r"( ?[/,] ?\w+\.?)*( \(.*\))?"
 _VALUES = {
-    "PERSONA": r"(yo|t[uú]|vos|usted(es)?|uds?\.?|[eé]l|ell[ao]s?|[nv]osotr[oa]s)" + _AND_OTHERS,
-    "PERSON": r"(i|you( all)?|he|she|it|we|they|[123][ ._]?(sg?|pl?|du?)\b.*)" + _AND_OTHERS,
+    "PERSONA": r"(yo|t[uú]|vos|usted(es)?|uds?\.?|[eé]l|ell[ao]s?|[nv]osotr[oa]s|\S+ persona\b.*)"
+    + _AND_OTHERS,
+    "PERSON": r"(i|you( all)?|he|she|it|we|they|[123][ ._]?(sg?|pl?|du?)\b.*|\S+ person\b.*)" + _AND_OTHERS,
     "TIEMPO": r".*\b(presente|pasado|pret[eé]rito|futuro|(im)?perfecto|condicional|imperativo)\b.*",
     "TENSE": r".*\b(present|past|preterite?|future|(im)?perfect|conditional|imperative|prs|pst|fut)\b.*",
+    "POLARIDAD": "afirmativ[oa]|negativ[oa]",
+    "POLARITY": "affirmative|negative",
 }
 _TAG = re.compile(r"([A-Z][\w\[\]]*):([^\s,;]+)")
 

@@ -88,7 +88,7 @@ def _read(name: str) -> tuple[str, list[Form]]:
         raise InputError(
             f"{name}: this is a table of {SOURCE} and {CHANGE} already; give it to --train as it is"
         )
-    return GRID, list(grid_forms(sheets, name))
+    return GRID, grid_forms(sheets, name)
 
 
 def _is_training_table(rows: Rows) -> bool:

@@ -43,6 +43,7 @@ PLAIN = [HEADER, *each_verb(lambda v: under(v, by_person(v)))]
 LAYOUTS = {
     "blank cells under the verb": PLAIN,
     "the verb on each row": [HEADER, *each_verb(lambda v: by_person(v, v))],
+    "a column of remarks": [[*HEADER, "Estado"], *([*row, "revisado"] for row in PLAIN[1:])],
     "tenses down": [["Verbo", "Tiempo", *PERSONS], *each_verb(lambda v: under(v, by_tense(v)))],
     "no headings over the labels": [["", "", *TENSES], *PLAIN[1:]],
     "titles and margins": [["Mis verbos"], [], *(["", *row] for row in PLAIN), [], ["", "Revisado ayer"]],
@@ -158,6 +159,11 @@ def test_values_first_appear_in_the_order_of_the_table_whatever_the_first_verb_l
     tags = dict.fromkeys(t for row in import_examples(saved(layout, ",")).table.queries() for t in row.change)
     assert [tag for tag in tags if "PERSONA" in tag] == [f"PERSONA:{PERSONS[p].upper()}" for p in down]
     assert [tag for tag in tags if "TIEMPO" in tag] == [f"TIEMPO:{TENSES[t].upper()}" for t in across]
+
+
+def test_a_note_of_two_cells_above_the_blocks_is_not_their_header():
+    blocks = each_verb(lambda v: [[v], ["", *(tense + "x" for tense in TENSES)], *by_person(v)])
+    assert rows_of(saved([["Grado", "3"], ["Año", "2024"], *blocks])) == expected(tense_tag="COLUMN:{}X")
 
 
 def test_a_person_without_forms_is_not_a_title():
