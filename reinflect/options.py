@@ -20,6 +20,11 @@ class WithSeed:
     seed: int = option("every random choice follows it (default: 0)", 0, metavar="N")
 
 
+@dataclass(frozen=True, kw_only=True)
+class WithOverwrite:
+    overwrite: bool = option("also replace what a person or a different run has written", False)
+
+
 def require_choice(flag: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"there is no {flag} {value}; choose from {', '.join(choices)}")

@@ -27,10 +27,11 @@ def official(data):
 
 
 @pytest.fixture(autouse=True)
-def own_folder(tmp_path, monkeypatch):
-    """Each test runs in an empty folder, with no keys and a cache of its own."""
+def own_folder(tmp_path, tmp_path_factory, monkeypatch):
+    """Each test runs in an empty folder, with no keys and a cache and records of its own."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     for name in ("OPENAI_API_KEY", "CO_API_KEY", "COHERE_API_KEY"):
         monkeypatch.delenv(name, raising=False)
 

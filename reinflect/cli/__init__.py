@@ -6,7 +6,6 @@ import gc
 import importlib
 import io
 import logging
-import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -17,7 +16,7 @@ from typing import Any
 from argparse_dataclass import ArgumentParser
 
 from reinflect.cli import commands
-from reinflect.cli.printing import print_records
+from reinflect.cli.printing import print_records, until_closed
 from reinflect.errors import InputError, RunError
 from reinflect.llm.cost import DryRun
 from reinflect.version import VERSION
@@ -39,7 +38,8 @@ class _Messages(logging.Handler):
         level = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
         if (message := level + record.getMessage()) not in self._said:
             self._said.add(message)
-            print(message, file=sys.stderr)
+            with until_closed(sys.stderr):
+                print(message, file=sys.stderr)
 
 
 class _Parser(ArgumentParser):  # type: ignore[misc]
@@ -76,16 +76,15 @@ def overview() -> argparse.ArgumentParser:
     return parser
 
 
-def _run(name: str, options: Any) -> int:
+def _run(name: str, options: Any) -> None:
     try:
-        return command(name).run(options) or 0
+        command(name).run(options)
     except DryRun as dry_run:
         print_records(list(map(asdict, dry_run.estimates)), getattr(options, "json", False))
         remark = (
             "Tokens are estimates, for the requests to send" if dry_run.estimates else "No model is called"
         )
         logging.getLogger(__name__).info("Dry run: nothing was sent or written. %s.", remark)
-        return 0
 
 
 def _print_any_letter() -> None:
@@ -107,10 +106,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        return _run(name, parser_for(name).parse_args(rest))
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough; keep Python from complaining at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with until_closed(sys.stdout):
+            _run(name, parser_for(name).parse_args(rest))
         return 0
     except (InputError, RunError, OSError) as error:
         log.error("%s", error)

@@ -1,7 +1,10 @@
 """Print results, as a table for people or as JSON for programs."""
 
 import json
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TextIO
 
 HEADINGS = {
     "bleu": "BLEU",
@@ -12,6 +15,16 @@ HEADINGS = {
     "uas": "UAS",
     "las": "LAS",
 }
+
+
+@contextmanager
+def until_closed(stream: TextIO) -> Iterator[None]:
+    """A reader such as `head` may leave early. That changes no exit code, and the rest goes nowhere."""
+    try:
+        yield
+        stream.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def print_json(document: object) -> None:

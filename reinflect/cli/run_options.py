@@ -8,7 +8,7 @@ from permute import VOWELS
 from reinflect.corpus.folders import SAMPLE
 from reinflect.corpus.official import fetch
 from reinflect.errors import InputError
-from reinflect.options import option
+from reinflect.options import WithOverwrite, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,11 +23,10 @@ class WithData:
 
 
 @dataclass(frozen=True, kw_only=True)
-class WithRunFolder:
+class WithRunFolder(WithOverwrite):
     out: Optional[Path] = option(
         "the run's folder (default: one of its own in outputs/)", None, metavar="DIR"
     )
-    overwrite: bool = option("replace a different run in --out", False)
 
 
 @dataclass(frozen=True, kw_only=True)

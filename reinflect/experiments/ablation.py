@@ -66,18 +66,19 @@ def ablate(
     run = Run("ablation", systems, options, settings, inputs, out, overwrite)
 
     seeds = range(settings.seed, settings.seed + permutations)
-    for language, dev in devs.items():
-        dev = dev.head(settings.limit)
-        runs = (permutations + 1) * repeats
-        log.info("%s: %d runs of %d rows for each system", language.name, runs, len(dev.rows))
-        for name, seed, repeat in product(systems, [None, *seeds], range(repeats)):
-            permutation = None if seed is None else alphabets[language].permutation(seed)
-            system = run.train([_permuted(row, permutation) for row in examples[language]], name, repeat)
-            run.add(language.name, name, run.answer(system, dev, permutation), seed, repeat)
-        if BASELINE not in systems:
-            run.add_baseline(language.name, examples[language], dev)
-    run.complete()
-    effects = [effect for comparison in run.write() for effect in comparison.effects]
+    with run.reserved():
+        for language, dev in devs.items():
+            dev = dev.head(settings.limit)
+            runs = (permutations + 1) * repeats
+            log.info("%s: %d runs of %d rows for each system", language.name, runs, len(dev.rows))
+            for name, seed, repeat in product(systems, [None, *seeds], range(repeats)):
+                permutation = None if seed is None else alphabets[language].permutation(seed)
+                system = run.train([_permuted(row, permutation) for row in examples[language]], name, repeat)
+                run.add(language.name, name, run.answer(system, dev, permutation), seed, repeat)
+            if BASELINE not in systems:
+                run.add_baseline(language.name, examples[language], dev)
+        run.complete()
+        effects = [effect for comparison in run.write() for effect in comparison.effects]
     return Ablation(run.folder, run.folder / REPORT, effects)
 
 

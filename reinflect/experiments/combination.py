@@ -20,13 +20,14 @@ def combine(
     output: PathLike | None = None,
     *,
     seed: int = 0,
+    overwrite: bool = False,
 ) -> Table:
     """The first table's rows and columns, with the best of the learner's and all the tables' answers."""
     paths = path_list(train)
     tables = _read([predictions] if isinstance(predictions, str | os.PathLike | Table) else list(predictions))
     if output:
         format_of(output)
-        refuse_to_overwrite(output, [*paths, *(table.name for table in tables)])
+        refuse_to_overwrite(output, [*paths, *(table.name for table in tables)], overwrite)
     first, training = tables[0], TrainingSet(read_examples(paths))
     queries = training.adapt_all(first.queries(), first.name)
     combiner = Combiner(training, seed)
@@ -34,7 +35,7 @@ def combine(
     if UNPARSED in combined.columns:
         combined = combined.with_columns({UNPARSED: [NO] * len(queries)})
     if output:
-        combined.write(output)
+        combined.write(output, overwrite)
     return combined
 
 

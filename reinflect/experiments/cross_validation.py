@@ -89,9 +89,10 @@ def evaluate(
 
         return in_order
 
-    for name in dict.fromkeys([*systems, BASELINE]):
-        run.add(language, name, answer(name), split="folds")
-    run.complete()
-    [comparison] = run.write()
+    with run.reserved():
+        for name in dict.fromkeys([*systems, BASELINE]):
+            run.add(language, name, answer(name), split="folds")
+        run.complete()
+        [comparison] = run.write()
     scores = {name: comparison.scores(name) for name in comparison.shown}
     return Evaluation(run.folder, run.folder / REPORT, len(asked), comparison.paradigms, scores)

@@ -8,8 +8,8 @@ from pathlib import Path
 from permute import VOWELS, Alphabet, Permutation
 from reinflect.corpus.folders import find_languages
 from reinflect.corpus.io.table import PREDICTED, SOURCE, TARGET, Table, read_table
-from reinflect.experiments.folder import RunFolder
-from reinflect.files import PathLike, refuse_to_overwrite, write_atomically
+from reinflect.experiments.folder import FILE_NAME, RunFolder
+from reinflect.files import PathLike, refuse_input_as_output
 from reinflect.systems.settings import Settings
 
 MAPPING = "mapping.json"
@@ -42,14 +42,14 @@ def permute(
     overwrite: bool = False,
 ) -> dict[str, dict[str, str]]:
     """Write the files of `data` into `out`, with `mapping.json`. Returns each language's mapping."""
-    refuse_to_overwrite(out, [data])
+    refuse_input_as_output(out, [data])
     found = find_languages(data, languages)
     inputs = [path for language in found for path in language.files]
     folder = RunFolder(
         "permuted", {"command": "permute", "vowels": vowels}, Settings(seed=seed), inputs, out, overwrite
     )
-    folder.claim([MAPPING, *(path.name for path in inputs)])
-    written: dict[Path, Table] = {}
+    folder.claim([FILE_NAME, MAPPING, *(path.name for path in inputs)])
+    files: dict[Path, str | bytes] = {}
     mappings = {}
     for language in found:
         tables = {path: read_table(path) for path in language.files}
@@ -57,15 +57,13 @@ def permute(
         mappings[language.name] = dict(sorted(permutation.mapping.items()))
         for path, table in tables.items():
             table.queries()
-            written[folder.path / path.name] = permuted_table(table, permutation)
-    record = (
+            files[Path(path.name)] = permuted_table(table, permutation).content(path)
+    files[Path(MAPPING)] = (
         json.dumps({"seed": seed, "vowels": vowels, "mappings": mappings}, indent=2, ensure_ascii=False)
         + "\n"
     )
-    folder.record()
-    for path, table in written.items():
-        table.write(path)
-    write_atomically(folder.path / MAPPING, record)
+    with folder.reserved():
+        folder.write(files)
     return mappings
 
 

@@ -1,7 +1,10 @@
 """A run: the one place where `submit`, `ablate` and `evaluate` train systems and write their folder."""
 
+import hashlib
+import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,8 +16,8 @@ from reinflect.corpus.io.table import Table
 from reinflect.corpus.prediction import Prediction
 from reinflect.errors import InputError
 from reinflect.experiments.baseline import baseline
-from reinflect.experiments.folder import RunFolder
-from reinflect.files import PathLike, safe_name, write_atomically
+from reinflect.experiments.folder import FILE_NAME, RunFolder
+from reinflect.files import PathLike, is_among, safe_name
 from reinflect.llm import reply_log
 from reinflect.llm.session import Pending, Session
 from reinflect.scoring.answers import BASELINE, Answers, answered, changes_seen
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
     from reinflect.scoring.comparison import Comparison
 
 REPORT = "report.html"
+_TABLE_NAME = re.compile(r".+-(dev|test|folds)(\.permutation--?\d+)?(\.repeat-\d+)?\.tsv")
 
 
 class Run:
@@ -46,16 +50,30 @@ class Run:
             raise InputError("name at least one system, and each only once")
         for system in systems:
             module_for(system)
-        self._settings = settings
-        self._folder = RunFolder(
-            name, {**options, "systems": list(systems)}, settings, inputs, out, overwrite
-        )
+        self._settings, self._systems = settings, systems
+        options = {**options, "systems": list(systems), "code_sha256": _code_hash()}
+        self._folder = RunFolder(name, options, settings, inputs, out, overwrite)
         self.folder = self._folder.path
         self._session = Session(settings)
         self._tables: dict[Path, Pending[Table]] = {}
         self._labels: dict[Path, Callable[[Table], Answers]] = {}
         self.tables: dict[Path, Table] = {}
         """By their paths within the folder, once the run is complete."""
+
+    @contextmanager
+    def reserved(self, *others: Path) -> Iterator[None]:
+        """Do the work inside this. It first makes sure that the run's files and `others` can be written."""
+        with self._folder.reserved():
+            tables = (
+                path.relative_to(self.folder)
+                for system in (*self._systems, BASELINE)
+                for path in sorted((self.folder / safe_name(system)).glob("*.tsv"))
+                if _TABLE_NAME.fullmatch(path.name)
+            )
+            self._folder.claim([FILE_NAME, REPORT, *others, *tables])
+            if not is_among(self.folder / reply_log.FILE_NAME, filter(None, [self._settings.replay])):
+                self._folder.claim([reply_log.FILE_NAME])
+            yield
 
     def train(self, examples: Sequence[Example], system: str, repeat: int = 0) -> TrainedSystem:
         """Each repeat has a seed and replies of its own."""
@@ -113,22 +131,31 @@ class Run:
         """None if no answer can be scored."""
         return self.folder / REPORT if self._labels else None
 
-    def write(self, **results: Any) -> list["Comparison"]:
-        """Write the manifest with `results` in it, the reply log, the tables and the report."""
+    def write(self, others: Mapping[Path, bytes] | None = None, **results: Any) -> list["Comparison"]:
+        """Write the tables, the reply log, the report, `others`, and the manifest with `results` in it."""
         answers = {path: labelled(self.tables[path]) for path, labelled in self._labels.items()}
-        self._folder.record(answers, signatures=signatures(), **results)
-        self._session.replies.write(self.folder / reply_log.FILE_NAME)
-        for path, table in self.tables.items():
-            table.write(self.folder / path)
-        (self.folder / REPORT).unlink(missing_ok=True)
-        if not self.report:
-            return []
-        from reinflect.reports.page import page
-        from reinflect.scoring.comparison import compare
+        files: dict[Path, str | bytes] = {path: table.content(path) for path, table in self.tables.items()}
+        for path, content in self._session.replies.files(self.folder / reply_log.FILE_NAME).items():
+            files[Path(path.name)] = content
+        comparisons = []
+        if answers:
+            from reinflect.reports.page import page
+            from reinflect.scoring.comparison import compare
 
-        comparisons = compare(list(answers.values()), seed=self._settings.seed)
-        write_atomically(self.report, page(comparisons, [self._folder.manifest]))
+            comparisons = compare(list(answers.values()), seed=self._settings.seed)
+            files[Path(REPORT)] = page(comparisons, [self._folder.manifest])
+        self._folder.write({**files, **(others or {})}, answers, signatures=signatures(), **results)
         return comparisons
+
+
+def _code_hash() -> str:
+    """Results follow the code and its tables, which can change while the version does not."""
+    digest = hashlib.sha256()
+    for package in ("reinflect", "selection", "permute"):
+        for path in sorted((Path(__file__).parents[2] / package).rglob("*")):
+            if path.is_file() and path.parent.name != "__pycache__":
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
 
 
 def _mapped_back(prediction: Prediction, permutation: Permutation | None) -> Prediction:

@@ -11,7 +11,7 @@ from reinflect.corpus.io.table import TARGET, Table, read_examples, read_table
 from reinflect.corpus.prediction import Prediction
 from reinflect.errors import InputError
 from reinflect.experiments.run import Run
-from reinflect.files import PathLike, safe_name, write_atomically
+from reinflect.files import PathLike, safe_name
 from reinflect.llm.session import Pending
 from reinflect.scoring.answers import BASELINE
 from reinflect.scoring.metrics import Scores, score
@@ -66,37 +66,33 @@ def submit(
     options = {"command": "submit", "team": team, "add_dev": add_dev}
     run = Run(team, systems, options, settings, inputs, out, overwrite)
 
-    devs: dict[tuple[str, str], Path] = {}
-    tests: dict[str, list[Path]] = {}
-    for language in found:
-        dev = tables[language.dev].head(settings.limit) if language.dev else None
-        for name in systems:
-            system = run.train(examples[language], name)
-            if dev:
-                devs[language.name, name] = run.add(language.name, name, run.answer(system, dev))
-            if language.test:
-                if add_dev and language.dev:
-                    system = run.train(examples[language] + tables[language.dev].examples(), name)
-                test = tables[language.test].head(settings.limit)
-                predicted = partial(_predicted, test, run.request(system, test.queries(), test.name))
-                tests.setdefault(language.name, []).append(
-                    run.add_table(name, f"{language.name}-test", predicted)
-                )
-        if dev and BASELINE not in systems:
-            run.add_baseline(language.name, examples[language], dev)
-    run.complete()
+    zip_name = Path(f"{safe_name(team)}.zip")
+    has_zip = settings.limit is None and any(language.test for language in found)
+    with run.reserved(*[zip_name] if has_zip else []):
+        devs: dict[tuple[str, str], Path] = {}
+        tests: dict[str, list[Path]] = {}
+        for language in found:
+            dev = tables[language.dev].head(settings.limit) if language.dev else None
+            for name in systems:
+                system = run.train(examples[language], name)
+                if dev:
+                    devs[language.name, name] = run.add(language.name, name, run.answer(system, dev))
+                if language.test:
+                    if add_dev and language.dev:
+                        system = run.train(examples[language] + tables[language.dev].examples(), name)
+                    test = tables[language.test].head(settings.limit)
+                    predicted = partial(_predicted, test, run.request(system, test.queries(), test.name))
+                    tests.setdefault(language.name, []).append(
+                        run.add_table(name, f"{language.name}-test", predicted)
+                    )
+            if dev and BASELINE not in systems:
+                run.add_baseline(language.name, examples[language], dev)
+        run.complete()
 
-    scores = {key: score(run.tables[path]) for key, path in devs.items()}
-    zip_path = run.folder / f"{safe_name(team)}.zip"
-    result = Submission(
-        run.folder, zip_path if tests and settings.limit is None else None, scores, run.report
-    )
-    zip_path.unlink(missing_ok=True)
-    run.write(scores=result.score_records())
-    if result.zip:
-        write_atomically(
-            result.zip, archive.pack({name: [run.tables[p] for p in paths] for name, paths in tests.items()})
-        )
+        scores = {key: score(run.tables[path]) for key, path in devs.items()}
+        result = Submission(run.folder, run.folder / zip_name if has_zip else None, scores, run.report)
+        submitted = {name: [run.tables[path] for path in paths] for name, paths in tests.items()}
+        run.write({zip_name: archive.pack(submitted)} if has_zip else {}, scores=result.score_records())
     return result
 
 

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reinflect.experiments.folder import RunFolder
-from reinflect.files import PathLike
+from reinflect.errors import InputError
+from reinflect.experiments.folder import FILE_NAME, RunFolder
+from reinflect.files import PathLike, is_among
 from reinflect.finetune.copies import Copies
 from reinflect.finetune.recipe import Recipe
 from reinflect.systems.settings import Settings
@@ -38,7 +39,9 @@ class TrainingFolder(RunFolder):
         super().__init__(
             "finetune", options, Settings(seed=recipe.seed), list(map(Path, inputs)), out, overwrite
         )
-        self.claim(path.name for path in self.path.glob("*") if path not in map(Path, inputs))
+        others = [path for path in self.path.glob("*") if not is_among(path, inputs)]
+        if others and not overwrite and not (self.path / FILE_NAME).exists():
+            raise InputError(f"{others[0]} exists already; choose another --out, or pass --overwrite")
         # The inputs' order decides the sequences, so keys are not sorted.
         self.key = hashlib.sha256(json.dumps(self.manifest).encode()).hexdigest()[:16]
 
@@ -46,9 +49,14 @@ class TrainingFolder(RunFolder):
         """Train to the end, from the checkpoint if it is this training's."""
         from reinflect.finetune.training import Training
 
-        training = Training(examples, recipe, self.path / CHECKPOINT, self.key + name, self.record)
+        training = Training(examples, recipe, self.path / CHECKPOINT, self.key + name, self.begin)
         training.finish()
         return training
+
+    def begin(self) -> None:
+        """Make the folder this run's."""
+        if not self.holds_this_run():
+            self.write()
 
     def drop_checkpoint(self) -> None:
         (self.path / CHECKPOINT).unlink(missing_ok=True)

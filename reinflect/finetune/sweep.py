@@ -5,11 +5,12 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
 from statistics import fmean
 
 from reinflect.errors import InputError
+from reinflect.experiments.folder import FILE_NAME
 from reinflect.files import PathLike, Paths, path_list, write_atomically
 from reinflect.finetune.copies import Copies, PuzzlePairs
 from reinflect.finetune.evaluator import Evaluator
@@ -100,26 +101,39 @@ def finetune_puzzle(
     options = {"puzzle": Path(puzzle).name, "hold_out": hold_out, "copies": counts, "repeats": repeats}
     run = TrainingFolder(options, recipe, [puzzle, *path_list(add)], out, overwrite)
 
+    paths = {
+        key: run.path / "copies-{}.repeat-{}.json".format(*key) for key in product(counts, range(repeats))
+    }
+
     def trial(count: int, repeat: int) -> Trial:
-        path = run.path / f"copies-{count}.repeat-{repeat}.json"
-        with suppress(OSError, ValueError, TypeError):
-            if (done := Trial(**json.loads(path.read_bytes()))).run == run.key:
-                log.info("Copies: %d, repeat %d of %d, finished earlier", count, repeat + 1, repeats)
-                return done
+        path = paths[count, repeat]
+        if done := _finished(path, run.key):
+            log.info("Copies: %d, repeat %d of %d, finished earlier", count, repeat + 1, repeats)
+            return done
         log.info("Copies: %d, repeat %d of %d", count, repeat + 1, repeats)
         seeded = replace(recipe, seed=recipe.seed + repeat)
         training = run.train(Copies(originals, count, seeded.seed), seeded, path.stem)
         done = Trial(run.key, training.losses, *evaluator.answers(training.model, seeded.seed))
-        write_atomically(path, json.dumps(asdict(done), indent=2, ensure_ascii=False) + "\n")
+        write_atomically(path, json.dumps(asdict(done), indent=2, ensure_ascii=False) + "\n", overwrite)
         run.drop_checkpoint()
         return done
 
-    sizes = [_mean(count, [trial(count, repeat) for repeat in range(repeats)], evaluator) for count in counts]
     setting = f"{tested.language} held out" if hold_out else " + ".join(other.language for other in taught)
-    sweep = Sweep(run.path, setting, sizes)
-    _plot(sweep)
-    run.record(scores=sweep.records(), signatures={"bleu_2": sacre.signature("bleu_2", references_vary=True)})
+    with run.reserved():
+        unfinished = [path.name for path in paths.values() if not _finished(path, run.key)]
+        run.claim([FILE_NAME, SCORE_PLOT, LOSS_PLOT, *unfinished])
+        sizes = [_mean(n, [trial(n, repeat) for repeat in range(repeats)], evaluator) for n in counts]
+        sweep = Sweep(run.path, setting, sizes)
+        signatures = {"bleu_2": sacre.signature("bleu_2", references_vary=True)}
+        run.write(_plots(sweep), scores=sweep.records(), signatures=signatures)
     return sweep
+
+
+def _finished(path: Path, run: str) -> Trial | None:
+    with suppress(OSError, ValueError, TypeError):
+        if (done := Trial(**json.loads(path.read_bytes()))).run == run:
+            return done
+    return None
 
 
 def _mean(copies: int, trials: Sequence[Trial], evaluator: Evaluator) -> Size:
@@ -130,7 +144,7 @@ def _mean(copies: int, trials: Sequence[Trial], evaluator: Evaluator) -> Size:
     return Size(copies, fmean(on_questions), fmean(on_given), losses)
 
 
-def _plot(sweep: Sweep) -> None:
+def _plots(sweep: Sweep) -> dict[Path, str]:
     from reinflect.reports.plots import COLOURS, Point, Series, line_plot
 
     def line(label: str, values: Sequence[tuple[int, float]], colour: str) -> Series:
@@ -144,5 +158,7 @@ def _plot(sweep: Sweep) -> None:
         line(f"Copies: {size.copies}", loss_curve(size.losses), colour)
         for size, colour in zip(sweep.sizes, cycle(COLOURS))
     ]
-    write_atomically(sweep.plot, line_plot(scores, "Deranged copies", "BLEU-2", sweep.setting, log_x=True))
-    write_atomically(sweep.folder / LOSS_PLOT, line_plot(losses, "Step", "Training loss", sweep.setting))
+    return {
+        Path(SCORE_PLOT): line_plot(scores, "Deranged copies", "BLEU-2", sweep.setting, log_x=True),
+        Path(LOSS_PLOT): line_plot(losses, "Step", "Training loss", sweep.setting),
+    }

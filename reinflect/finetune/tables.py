@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from reinflect.corpus.io.table import read_examples
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
-from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite
+from reinflect.experiments.folder import FILE_NAME
+from reinflect.files import PathLike, Paths, path_list, refuse_input_as_output, write_all
 from reinflect.finetune.copies import Copies, TableRows
 from reinflect.finetune.folder import TrainingFolder
 from reinflect.finetune.losses import loss_record
@@ -58,18 +60,22 @@ def finetune_table(
     run = TrainingFolder(
         options, recipe, [path for paths in files.values() for path in paths], out, overwrite
     )
-    refuse_to_overwrite(run.path / WEIGHTS, [Path(recipe.model).expanduser()])
+    refuse_input_as_output(run.path / WEIGHTS, [Path(recipe.model).expanduser()])
     rows = sum(map(len, tables))
 
-    with suppress(InputError):
-        if (metadata := Metadata.read(run.path)).run == run.key:
-            log.info("%s holds this run, finished", run.path)
-            run.record()
-            return Tuned(run.path, rows, copies, metadata.losses)
-    training = run.train(Copies(tables, copies, recipe.seed), recipe)
-    (run.path / METADATA).unlink(missing_ok=True)
-    training.model.save(run.path / WEIGHTS)
-    learnt = sorted({fingerprint(row.query) for table in tables for row in table.rows})
-    Metadata(run.key, recipe.shots, learnt, training.losses).write(run.path)
-    run.drop_checkpoint()
+    with run.reserved():
+        with suppress(InputError):
+            if (metadata := Metadata.read(run.path)).run == run.key:
+                log.info("%s holds this run, finished", run.path)
+                run.begin()
+                return Tuned(run.path, rows, copies, metadata.losses)
+        run.claim([FILE_NAME, METADATA, *(Path(WEIGHTS, p.name) for p in (run.path / WEIGHTS).glob("*.*"))])
+        training = run.train(Copies(tables, copies, recipe.seed), recipe)
+        learnt = sorted({fingerprint(row.query) for table in tables for row in table.rows})
+        with TemporaryDirectory(dir=run.path) as name:
+            training.model.save((staged := Path(name)) / WEIGHTS)
+            Metadata(run.key, recipe.shots, learnt, training.losses).write(staged)
+            saved = [*(staged / WEIGHTS).iterdir(), staged / METADATA]
+            write_all({run.path / path.relative_to(staged): path.read_bytes() for path in saved}, overwrite)
+        run.drop_checkpoint()
     return Tuned(run.path, rows, copies, training.losses)

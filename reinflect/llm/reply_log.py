@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reinflect.errors import InputError
-from reinflect.files import PathLike, write_atomically
+from reinflect.files import PathLike, is_among, write_all
 from reinflect.llm.model import Reply
 
 FORMAT = 1
@@ -35,10 +35,13 @@ class ReplyLog(list[Exchange]):
     def __init__(self, replayed: PathLike | None = None) -> None:
         self._replayed = replayed
 
-    def write(self, path: PathLike) -> None:
+    def files(self, path: Path) -> dict[Path, str]:
         """An empty log is not written, and a replay of some rows does not replace the log of them all."""
-        if self and not (self._replayed and Path(path).resolve() == Path(self._replayed).resolve()):
-            write_atomically(path, "".join(map(_line, self)))
+        is_replayed = self._replayed and is_among(path, [self._replayed])
+        return {path: "".join(map(_line, self))} if self and not is_replayed else {}
+
+    def write(self, path: PathLike, overwrite: bool = False) -> None:
+        write_all(self.files(Path(path)), overwrite)
 
 
 def read_log(path: PathLike) -> dict[Asked, Reply]:

@@ -9,7 +9,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
-from reinflect.corpus.io.delimited import format_delimited
+from reinflect.corpus.io.cells import format_cells
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, write_atomically
 from reinflect.llm.model import Reply
@@ -47,8 +47,9 @@ class Solutions:
         """Of all the questions together, as the paper reports them."""
         return grade(self.answers)
 
-    def write(self, path: PathLike) -> None:
-        rows = [("File", "Repeat", "Direction", "Source", "Target", "Predicted Target", "Right")]
+    def write(self, path: PathLike, overwrite: bool = False) -> None:
+        columns = ("File", "Repeat", "Direction", "Source", "Target", "Predicted Target", "Right")
+        rows = []
         for answer in self.answers:
             item = answer.item
             right = str(int(answer.right)) if item.answer else ""
@@ -56,7 +57,7 @@ class Solutions:
             rows.append(
                 (answer.file, str(answer.repeat), way, item.given, item.answer, answer.text or "", right)
             )
-        write_atomically(path, format_delimited(rows, "," if Path(path).suffix.lower() == ".csv" else "\t"))
+        write_atomically(path, format_cells(columns, rows, str(path)), overwrite)
 
 
 class _Task(NamedTuple):

@@ -42,8 +42,8 @@ def read_treebank(path: PathLike) -> list[Sentence]:
     return sentences
 
 
-def write_treebank(path: PathLike, sentences: Iterable[Sentence]) -> None:
-    write_atomically(path, "".join(map(_serialized, sentences)))
+def write_treebank(path: PathLike, sentences: Iterable[Sentence], overwrite: bool = False) -> None:
+    write_atomically(path, "".join(map(_serialized, sentences)), overwrite)
 
 
 def _sentence(lines: Sequence[tuple[int, str]], path: PathLike) -> Sentence:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from reinflect.corpus.example import Change, Example, Query
-from reinflect.corpus.io.answers import refuse_to_lose_answers
+from reinflect.corpus.io.cells import format_of
 from reinflect.corpus.io.table import CHANGE, OFFICIAL_COLUMNS, SOURCE, Table, read_examples, read_table
 from reinflect.corpus.limits import limit_rows
 from reinflect.corpus.spelling import normalize
@@ -28,6 +28,7 @@ def make_queries(
     *,
     changes: Sequence[str] = (),
     per_source: int = PER_SOURCE,
+    overwrite: bool = False,
 ) -> Table:
     """Pair each sentence with the named `changes`, or else with `per_source` attested ones."""
     if per_source < 1:
@@ -36,8 +37,8 @@ def make_queries(
     if not all(named):
         raise InputError("one of the changes is empty")
     if output:
-        refuse_to_overwrite(output, [*path_list(train), sentences])
-        refuse_to_lose_answers(output)
+        format_of(output)
+        refuse_to_overwrite(output, [*path_list(train), sentences], overwrite)
     listed = read_table(sentences, or_sentences=True)
     if CHANGE in listed.columns and any(map(normalize, listed.column(CHANGE))):
         log.warning("%s: its %s column is not used", listed.name, CHANGE)
@@ -53,7 +54,7 @@ def make_queries(
     )
     table = Table(str(output or listed.name), OFFICIAL_COLUMNS, rows, tuple(range(2, len(rows) + 2)))
     if output:
-        table.write(output)
+        table.write(output, overwrite)
     return table
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from reinflect.corpus.example import Query
-from reinflect.corpus.io.answers import NOTES, refuse_to_lose_answers
+from reinflect.corpus.io.answers import NOTES
 from reinflect.corpus.io.cells import format_of
 from reinflect.corpus.io.header import ALTERNATIVES
 from reinflect.corpus.io.table import (
@@ -43,6 +43,7 @@ def ask(
     instructions: str = "en",
     tag_names: Paths = (),
     seed: int = 0,
+    overwrite: bool = False,
 ) -> Table:
     """The sheet. It leaves out what `train` answers or declines; if that is every row, nothing is written."""
     if per_source < 1:
@@ -51,8 +52,7 @@ def ask(
     table = queries if isinstance(queries, Table) else read_table(queries)
     if output:
         format_of(output)
-        refuse_to_overwrite(output, [*paths, table.name, *path_list(tag_names)])
-        refuse_to_lose_answers(output)
+        refuse_to_overwrite(output, [*paths, table.name, *path_list(tag_names)], overwrite)
     names = TagNames.read(instructions, path_list(tag_names))
     training = TrainingSet(read_examples(paths))
     adapted = training.adapt_all(table.queries(), table.name)
@@ -65,8 +65,7 @@ def ask(
     rows = table.with_columns({ID: table.ids()}).take([first_indices[query] for query in chosen])
     sheet = _sheet(rows, list(chosen), list(chosen.values()), names)
     if output and chosen:
-        refuse_to_lose_answers(output)  # Someone may have saved the sheet while the learner worked.
-        _write(sheet, output, instructions)
+        write_atomically(output, _content(sheet, output, instructions), overwrite)
     return sheet
 
 
@@ -112,12 +111,12 @@ def _sheet(
     return Table(rows.name, tuple(rows.columns[n] for n in order), ordered, rows.lines)
 
 
-def _write(sheet: Table, output: PathLike, language: str) -> None:
+def _content(sheet: Table, output: PathLike, language: str) -> bytes:
     if format_of(output) != "xlsx":
-        return sheet.write(output)
+        return sheet.content(output)
     words = wording(language)
     review = Sheet(words["review"], sheet.columns, sheet.rows, TARGET, words["review_hint"])
     guide = Sheet(
         words["help"], [words["help_heading"]], [[line] for line in words["review_help"].split("\n")]
     )
-    write_atomically(output, format_workbook([review, guide]))
+    return format_workbook([review, guide])

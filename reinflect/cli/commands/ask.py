@@ -9,12 +9,12 @@ from pathlib import Path
 
 from reinflect.cli.shared_options import WithInput, WithTrain
 from reinflect.cli.teaching_options import WithInstructions
-from reinflect.options import WithSeed, option
+from reinflect.options import WithOverwrite, WithSeed, option
 from reinflect.teaching.review import PER_SOURCE, ask
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithSeed, WithInstructions, WithInput, WithTrain):
+class Options(WithOverwrite, WithSeed, WithInstructions, WithInput, WithTrain):
     output: Path = option("the sheet: .xlsx, .csv or .tsv", metavar="FILE")
     per_source: int = option(f"questions a sentence (default: {PER_SOURCE})", PER_SOURCE, metavar="N")
 
@@ -28,6 +28,7 @@ def run(options: Options) -> None:
         instructions=options.instructions,
         tag_names=options.tag_names,
         seed=options.seed,
+        overwrite=options.overwrite,
     )
     if sheet.rows:
         print(f"Wrote {len(sheet.rows)} questions to {options.output}")

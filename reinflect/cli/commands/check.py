@@ -4,11 +4,12 @@ It looks for conflicting targets, typos in tags, mixed apostrophes, swapped word
 that the learner doubts. Give a zip together with its data folder to compare it with the test files.
 """
 
+import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from reinflect.checks.findings import findings
-from reinflect.cli.printing import print_json
+from reinflect.cli.printing import print_json, until_closed
 from reinflect.cli.shared_options import WithJson
 from reinflect.errors import InputError
 from reinflect.options import WithSeed, option
@@ -25,10 +26,12 @@ def run(options: Options) -> None:
     for finding in findings(options.paths, quick=options.quick, seed=options.seed):
         found.append(finding)
         if not options.json:
-            print(f"{finding.level}: {finding.message}", flush=True)
-    if options.json:
-        print_json([asdict(finding) for finding in found])
-    elif not found:
-        print("Nothing is wrong.")
+            with until_closed(sys.stdout):
+                print(f"{finding.level}: {finding.message}")
+    with until_closed(sys.stdout):
+        if options.json:
+            print_json([asdict(finding) for finding in found])
+        elif not found:
+            print("Nothing is wrong.")
     if errors := [finding.message for finding in found if finding.level == "error"]:
         raise InputError(errors[0] + (f" (and {len(errors) - 1} more)" if errors[1:] else ""))

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from reinflect.cli.shared_options import WithTrain
 from reinflect.experiments.combination import combine
-from reinflect.options import WithSeed, option
+from reinflect.options import WithOverwrite, WithSeed, option
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithSeed, WithTrain):
+class Options(WithOverwrite, WithSeed, WithTrain):
     predictions: list[Path] = option(
         "tables of the same rows, each with a Predicted Target", nargs="+", metavar="FILE"
     )
@@ -21,5 +21,7 @@ class Options(WithSeed, WithTrain):
 
 
 def run(options: Options) -> None:
-    combined = combine(options.train, options.predictions, options.output, seed=options.seed)
+    combined = combine(
+        options.train, options.predictions, options.output, seed=options.seed, overwrite=options.overwrite
+    )
     print(f"Wrote {len(combined.rows)} predictions to {options.output}")

@@ -9,13 +9,12 @@ from pathlib import Path
 from reinflect.cli.run_options import WithData, WithVowels
 from reinflect.cli.shared_options import WithLanguages
 from reinflect.experiments.permuted import MAPPING, permute
-from reinflect.options import WithSeed, option
+from reinflect.options import WithOverwrite, WithSeed, option
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithSeed, WithVowels, WithLanguages, WithData):
+class Options(WithOverwrite, WithSeed, WithVowels, WithLanguages, WithData):
     out: Path = option(f"a folder for the permuted files and {MAPPING}", metavar="DIR")
-    overwrite: bool = option("replace other files of the same names in --out", False)
 
 
 def run(options: Options) -> None:

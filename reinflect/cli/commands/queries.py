@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reinflect.cli.shared_options import WithTrain
-from reinflect.options import option
+from reinflect.options import WithOverwrite, option
 from reinflect.teaching.queries import PER_SOURCE, make_queries
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithTrain):
+class Options(WithOverwrite, WithTrain):
     input: Path = option("one sentence a line, or a table with a Source column", metavar="FILE")
     output: Path = option("a table of Source and Change: .xlsx, .csv or .tsv", metavar="FILE")
     changes: list[str] = option("such as TYPE:NEG 'TYPE:NEG, PERSON:1_PL'", [], nargs="+", metavar="TAGS")
@@ -23,6 +23,11 @@ class Options(WithTrain):
 
 def run(options: Options) -> None:
     table = make_queries(
-        options.train, options.input, options.output, changes=options.changes, per_source=options.per_source
+        options.train,
+        options.input,
+        options.output,
+        changes=options.changes,
+        per_source=options.per_source,
+        overwrite=options.overwrite,
     )
     print(f"Wrote {len(table.rows)} queries to {options.output}")

@@ -1,23 +1,11 @@
 """What a speaker types in a review sheet's `Target`, and the guard that keeps it from being overwritten."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 
-from reinflect.corpus.io.cells import read_bytes, read_cells
-from reinflect.corpus.io.delimited import NotATable
-from reinflect.corpus.io.header import (
-    ALTERNATIVES,
-    COLUMN_NAMES,
-    PREDICTED,
-    SOURCE,
-    TARGET,
-    Header,
-    Rows,
-    find_header,
-)
+from reinflect.corpus.io.header import ALTERNATIVES, PREDICTED, SOURCE, TARGET
 from reinflect.corpus.spelling import normalize
 from reinflect.errors import InputError
-from reinflect.files import PathLike
+from reinflect.files import PathLike, refuse_to_overwrite
 
 CHOICES = {str(number): column for number, column in enumerate((PREDICTED, *ALTERNATIVES), 1)}
 """The digit that accepts each suggestion."""
@@ -50,40 +38,5 @@ def answer(row: Mapping[str, str], where: str) -> str:
     return row[TARGET]
 
 
-def refuse_to_lose_answers(path: PathLike, kept: Iterable[Mapping[str, str]] | None = None) -> None:
-    """Refuse to replace a table that has any `Target` filled in.
-
-    A run's own output may hold targets and must be replaceable, so it gives the rows that it is about to
-    write as `kept`. Then only what was typed in a review sheet counts, and only if those rows lack it.
-    """
-    if not Path(path).is_file():
-        return
-    cells = {row.get(name) for row in kept or () for name in (TARGET, NOTES)}
-    for line, row in _rows(path):
-        typed = [row.get(name, "") for name in (TARGET, NOTES) if name == TARGET or ALTERNATIVES[0] in row]
-        is_at_risk = kept is None or ALTERNATIVES[0] in row or mark(row)
-        if is_at_risk and any(normalize(cell) and (cell not in cells or mark(row)) for cell in typed):
-            raise InputError(
-                f"{path}, line {line}: this file holds answers, so it is not overwritten; choose another path"
-            )
-
-
-def _rows(path: PathLike) -> Iterator[tuple[int, dict[str, str]]]:
-    """Every sheet's rows, unchecked: answers are worth keeping even in a table that has a fault."""
-
-    def header_with_target(rows: Rows) -> Header | None:
-        header = find_header(rows, COLUMN_NAMES)
-        return header if header and TARGET in header.columns else None
-
-    try:
-        sheets = read_cells(
-            read_bytes(path), str(path), COLUMN_NAMES, lambda rows: bool(header_with_target(rows))
-        )
-    except NotATable:
-        return
-    except InputError as error:
-        raise InputError(f"{error}. The file may hold answers, so it is not overwritten") from None
-    for rows in sheets.values():
-        if header := header_with_target(rows):
-            for line, cells in rows[header.start :]:
-                yield line, dict(zip(header.columns, cells + [""] * len(header.columns), strict=False))
+def refuse_to_lose_answers(path: PathLike) -> None:
+    refuse_to_overwrite(path)

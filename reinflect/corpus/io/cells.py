@@ -16,6 +16,8 @@ _OTHER_SPREADSHEETS = {".xls", ".xlsm", ".xlsb", ".ods", ".numbers"}
 
 
 def read_bytes(path: PathLike) -> bytes:
+    if "\0" in str(path):
+        raise InputError(f"{str(path)!r}: this is not a file's name")
     try:
         with open(path, "rb") as file:
             limit_bytes(os.fstat(file.fileno()).st_size, str(path))

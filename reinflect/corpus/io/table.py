@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from reinflect.corpus.example import Change, Example, Query
-from reinflect.corpus.io.answers import DECLINED, answer, mark, refuse_to_lose_answers
+from reinflect.corpus.io.answers import DECLINED, answer, mark
 from reinflect.corpus.io.cells import format_cells, read_bytes, read_cells
 from reinflect.corpus.io.excerpt import excerpt
 from reinflect.corpus.io.header import CHANGE as CHANGE
@@ -113,10 +113,13 @@ class Table:
         confidences = ["" if p.confidence is None else f"{p.confidence:.3f}" for p in predictions]
         return self.with_columns({PREDICTED: [p.text for p in predictions], CONFIDENCE: confidences})
 
-    def write(self, path: PathLike) -> None:
-        """Write TSV, CSV or XLSX, by the extension, but never over a speaker's answers."""
-        refuse_to_lose_answers(path, self.records())
-        write_atomically(path, format_cells(self.columns, self.rows, str(path)))
+    def content(self, path: PathLike) -> bytes:
+        """As TSV, CSV or XLSX, by the extension."""
+        return format_cells(self.columns, self.rows, str(path))
+
+    def write(self, path: PathLike, overwrite: bool = False) -> None:
+        """A file that a person has written or changed is replaced only with `overwrite`."""
+        write_atomically(path, self.content(path), overwrite)
 
 
 def read_table(path: PathLike, *, or_sentences: bool = False) -> Table:
