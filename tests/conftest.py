@@ -11,6 +11,7 @@ from reinflect.cli import main
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
+CASES = Path(__file__).with_name("cases")
 DATA = os.environ.get("REINFLECT_DATA") and Path(os.environ["REINFLECT_DATA"]).resolve()
 
 

@@ -11,6 +11,7 @@ from reinflect.checks.suspects import suspects
 from reinflect.checks.swaps import swapped_words
 from reinflect.corpus.folders import find_languages, training_file_of
 from reinflect.corpus.io import archive
+from reinflect.corpus.io.precedence import settle
 from reinflect.corpus.io.table import PREDICTED, TARGET, Table, read_table
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
@@ -69,8 +70,15 @@ def findings(paths: Paths, *, quick: bool = False, seed: int = 0) -> Iterator[Fi
             tables[path] = table
         except InputError as error:
             yield Finding("error", str(error), str(path))
+    yield from _disagreements([tables[path] for path in trains if path in tables])
     for name, rows in for_learner.items():
         yield from (_warning(odd, name) for odd in suspects(rows, seed))
+
+
+def _disagreements(tables: list[Table]) -> Iterator[Finding]:
+    for found in settle([table.answers() for table in tables if TARGET in table.columns])[1]:
+        lines = tuple(answer.line for answer in found.used)
+        yield Finding("warning", str(found), found.used[0].file, "disagreement", lines)
 
 
 def _warning(odd: Oddity, name: str) -> Finding:
@@ -81,6 +89,9 @@ def _oddities(table: Table, rows: Numbered, train: Table | None) -> list[Oddity]
     known = oddities.numbered(train) if train else []
     found = [
         *oddities.irregular_cells(table, rows),
+        *oddities.lost_letters(rows),
+        *oddities.tags_as_sources(table, rows),
+        *oddities.doubtful_answers(table, rows),
         *oddities.conflicts(rows),
         *oddities.tag_typos(rows, (row for _, row in known)),
         *oddities.mixed_apostrophes(rows),

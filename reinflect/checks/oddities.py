@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from reinflect.corpus.example import Example, Query
-from reinflect.corpus.io.table import TARGET, Table
+from reinflect.corpus.io.answers import is_doubtful
+from reinflect.corpus.io.header import are_tags, is_named_tag
+from reinflect.corpus.io.table import CHANGE, TARGET, Table
 from reinflect.corpus.spelling import APOSTROPHES, comparison_form
 from reinflect.corpus.tags import TagNames
 from reinflect.corpus.training import TrainingSet
@@ -14,6 +16,7 @@ from reinflect.corpus.training import TrainingSet
 MAX_LINES_SHOWN = 12
 TYPO_RATIO = 3
 """A typo is at least this many times rarer than the tag that was meant."""
+_LOST_LETTER = re.compile(r"(?<!\w)\w*(?:\?+[^\W\d]|[a-z]–[a-z]|[a-z]—(?!\w))\w*")
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,39 @@ def irregular_cells(table: Table, rows: Numbered) -> Iterator[Oddity]:
     targets = zip(table.lines, table.column(TARGET), strict=True) if TARGET in table.columns else []
     if padded := tuple(line for line, text in targets if text != text.strip()):
         yield Oddity("outer-space", padded, f"{TARGET} starts or ends with a space")
+
+
+def lost_letters(rows: Numbered) -> Iterator[Oddity]:
+    """Excel saves `?` for a letter that its encoding lacks. Mac Roman's ñ and ó are read as dashes."""
+    found = {
+        line: word[0] for line, row in rows if (word := _LOST_LETTER.search(f"{row.source} {row.target}"))
+    }
+    if found:
+        first = next(iter(found.values()))
+        remark = f"a letter may have been lost in saving, as in “{first}”; save the original as XLSX"
+        yield Oddity("lost-letter", tuple(found), remark)
+
+
+def tags_as_sources(table: Table, rows: Numbered) -> Iterator[Oddity]:
+    """A source in capitals passes for bare tags, so it counts only if its change does not."""
+    lines = tuple(
+        line
+        for (line, row), change in zip(rows, table.column(CHANGE), strict=True)
+        if is_named_tag(row.source)
+        or (row.source.isupper() and are_tags(row.source) and not are_tags(change))
+    )
+    if lines:
+        yield Oddity("tags-as-source", lines, "the sources look like tags; are two headings swapped?")
+
+
+def doubtful_answers(table: Table, rows: Numbered) -> Iterator[Oddity]:
+    """Reading refuses these, except where the source is one word."""
+    for (line, row), cells in zip(rows, table.records(), strict=True):
+        if is_doubtful(row.target, cells):
+            remark = (
+                f"“{row.target}” is unlike “{row.source}” and the suggestions; if it is a remark, remove it"
+            )
+            yield Oddity("doubtful-answer", (line,), remark)
 
 
 def conflicts(rows: Numbered) -> Iterator[Oddity]:

@@ -5,6 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 
+def split_tags(text: str) -> list[str]:
+    tags, depth = [""], 0
+    for piece in re.split("([,;])", text):
+        if piece in (",", ";") and depth <= 0:
+            tags.append("")
+        else:
+            tags[-1] += piece
+            depth += sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}"))
+    return [tag.strip() for tag in tags if tag.strip()]
+
+
 @dataclass(frozen=True)
 class Change:
     """A set of feature changes, such as `TYPE:NEG` and `PERSON:1_PL`, that remembers its written order."""
@@ -17,9 +28,9 @@ class Change:
 
     @classmethod
     def parse(cls, text: str) -> "Change":
-        """Read tags in any case, separated by commas or semicolons."""
-        tags = (re.sub(r"\s*:\s*", ":", tag.strip()) for tag in re.split("[,;]", text.upper()))
-        return cls(tuple(dict.fromkeys(tag for tag in tags if tag)))
+        """Read tags in any case, separated by commas or semicolons. `NOM(1,SG)` is one tag."""
+        tags = (re.sub(r"\s*([:,;])\s*", r"\1", tag) for tag in split_tags(text.upper()))
+        return cls(tuple(dict.fromkeys(tags)))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.written)
@@ -37,6 +48,8 @@ class Query:
 
     source: str
     change: Change
+    typed_source: str = field(default="", compare=False, repr=False, kw_only=True)
+    """The cell as it stood, before its spaces, accents and invisible characters were brought to one form."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +58,9 @@ class Example:
     change: Change
     target: str
     id: str = ""
+    typed_source: str = field(default="", compare=False, repr=False, kw_only=True)
+    typed_target: str = field(default="", compare=False, repr=False, kw_only=True)
 
     @property
     def query(self) -> Query:
-        return Query(self.source, self.change)
+        return Query(self.source, self.change, typed_source=self.typed_source)

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.limits import limit_sentence
-from reinflect.corpus.spelling import Spelling
+from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.spelling import Spelling, as_typed
 from reinflect.corpus.tags import tag_spellings
 from reinflect.errors import InputError
 
@@ -18,12 +19,21 @@ class TrainingSet:
     def __init__(self, examples: Sequence[Example]) -> None:
         if not examples:
             raise InputError("there are no training examples")
-        self.spelling = Spelling.of(
-            limit_sentence(text) for row in examples for text in (row.source, row.target)
-        )
-        self.examples = [
-            replace(row, source=self.spelling.apply(row.source), target=self.spelling.apply(row.target))
+        typed = [
+            (as_typed(row.source, row.typed_source), as_typed(row.target, row.typed_target))
             for row in examples
+        ]
+        self.spelling = Spelling.of(limit_sentence(text) for pair in typed for text in pair)
+        self.examples = [
+            Example(
+                self.spelling.apply(source),
+                row.change,
+                self.spelling.apply(target),
+                row.id,
+                typed_source=source,
+                typed_target=target,
+            )
+            for row, (source, target) in zip(examples, typed, strict=True)
         ]
         self.features = frozenset(feature for row in examples for feature in row.change)
         self._respelt = {
@@ -36,7 +46,15 @@ class TrainingSet:
     def adapt(self, query: Query) -> Query:
         """The query as the training data would write it."""
         tags = dict.fromkeys(self._respelt.get(feature, feature) for feature in query.change)
-        return Query(self.spelling.apply(limit_sentence(query.source)), Change(tuple(tags)))
+        typed = limit_sentence(as_typed(query.source, query.typed_source))
+        return Query(
+            self.spelling.in_case(self.spelling.apply(typed)), Change(tuple(tags)), typed_source=typed
+        )
+
+    def written(self, prediction: Prediction) -> Prediction:
+        """A system's prediction in the training data's spelling."""
+        alternatives = tuple((self.spelling.write(text), p) for text, p in prediction.alternatives)
+        return replace(prediction, text=self.spelling.write(prediction.text), alternatives=alternatives)
 
     def remarks(self, queries: Iterable[Query]) -> list[str]:
         """A line for each feature change that training lacks, with its row count."""

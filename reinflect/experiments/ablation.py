@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from permute import VOWELS, Permutation
 from reinflect.corpus.example import Example
 from reinflect.corpus.folders import find_languages
 from reinflect.corpus.io.table import TARGET, read_examples, read_table
+from reinflect.corpus.spelling import as_typed
+from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.experiments.permuted import alphabet_of
 from reinflect.experiments.run import REPORT, Run
@@ -68,13 +70,13 @@ def ablate(
     seeds = range(settings.seed, settings.seed + permutations)
     with run.reserved():
         for language, dev in devs.items():
-            dev = dev.head(settings.limit)
+            dev, spelling = dev.head(settings.limit), TrainingSet(examples[language]).spelling
             runs = (permutations + 1) * repeats
             log.info("%s: %d runs of %d rows for each system", language.name, runs, len(dev.rows))
             for name, seed, repeat in product(systems, [None, *seeds], range(repeats)):
                 permutation = None if seed is None else alphabets[language].permutation(seed)
                 system = run.train([_permuted(row, permutation) for row in examples[language]], name, repeat)
-                run.add(language.name, name, run.answer(system, dev, permutation), seed, repeat)
+                run.add(language.name, name, run.answer(system, dev, permutation, spelling), seed, repeat)
             if BASELINE not in systems:
                 run.add_baseline(language.name, examples[language], dev)
         run.complete()
@@ -83,6 +85,7 @@ def ablate(
 
 
 def _permuted(row: Example, permutation: Permutation | None) -> Example:
-    return (
-        replace(row, source=permutation(row.source), target=permutation(row.target)) if permutation else row
-    )
+    if permutation is None:
+        return row
+    typed = as_typed(row.source, row.typed_source), as_typed(row.target, row.typed_target)
+    return Example(permutation(typed[0]), row.change, permutation(typed[1]), row.id)

@@ -11,5 +11,6 @@ from reinflect.systems.edit_trees import EditTrees
 
 def baseline(language: str, examples: Sequence[Example], table: Table) -> Answers:
     training, queries = TrainingSet(examples), table.queries()
-    predictions = EditTrees(training.examples).predict_all(list(map(training.adapt, queries)))
+    found = EditTrees(training.examples).predict_all(list(map(training.adapt, queries)))
+    predictions = list(map(training.written, found))
     return Answers(language, BASELINE, answered(table, predictions, changes_seen(training, queries)))

@@ -31,7 +31,8 @@ def combine(
     first, training = tables[0], TrainingSet(read_examples(paths))
     queries = training.adapt_all(first.queries(), first.name)
     combiner = Combiner(training, seed)
-    combined = first.with_predictions(combiner.predict_all(queries, _answers(tables, queries, combiner)))
+    chosen = combiner.predict_all(queries, _answers(tables, queries, combiner, training))
+    combined = first.with_predictions(list(map(training.written, chosen)))
     if UNPARSED in combined.columns:
         combined = combined.with_columns({UNPARSED: [NO] * len(queries)})
     if output:
@@ -52,12 +53,14 @@ def _read(given: Sequence[PathLike | Table]) -> list[Table]:
     return tables
 
 
-def _answers(tables: Sequence[Table], queries: Sequence[Query], combiner: Combiner) -> list[list[str]]:
+def _answers(
+    tables: Sequence[Table], queries: Sequence[Query], combiner: Combiner, training: TrainingSet
+) -> list[list[str]]:
     """Each row's answers. The learner's own, known by their confidence, would be a vote for itself."""
     cells = [[(row[PREDICTED], row.get(CONFIDENCE)) for row in table.records()] for table in tables]
     own: list[tuple[str, str] | None] = [None] * len(queries)
     if any(confidence for column in cells for _, confidence in column):
-        alone = tables[0].with_predictions(combiner.learner.predict_all(queries))
+        alone = tables[0].with_predictions(list(map(training.written, combiner.learner.predict_all(queries))))
         own = list(zip(alone.column(PREDICTED), alone.column(CONFIDENCE), strict=True))
     rows = zip(own, zip(*cells, strict=True), strict=True)
     return [[cell[0] for cell in row if cell != echo] for echo, row in rows]

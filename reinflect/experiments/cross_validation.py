@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reinflect.corpus import paradigms
+from reinflect.corpus.example import Example
 from reinflect.corpus.io.table import OFFICIAL_COLUMNS, Table, read_examples
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
@@ -57,7 +58,11 @@ def evaluate(
         raise InputError("--folds must be at least 2")
     paths = list(map(Path, train if isinstance(train, Sequence) and not isinstance(train, str) else [train]))
     # In one spelling, so that a curled apostrophe neither splits a paradigm nor fails a right answer.
-    examples = TrainingSet(read_examples(paths)).examples
+    training = TrainingSet(read_examples(paths))
+    write = training.spelling.write
+    examples = [
+        Example(write(row.source), row.change, write(row.target), row.id) for row in training.examples
+    ]
     fold_of = paradigms.folds(examples, folds, settings.seed)
     if len(set(fold_of)) < 2:
         raise InputError(

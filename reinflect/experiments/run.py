@@ -14,6 +14,7 @@ from permute import Permutation
 from reinflect.corpus.example import Example, Query
 from reinflect.corpus.io.table import Table
 from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.spelling import Spelling
 from reinflect.errors import InputError
 from reinflect.experiments.baseline import baseline
 from reinflect.experiments.folder import FILE_NAME, RunFolder
@@ -86,14 +87,23 @@ class Run:
         return system.request(queries, self._session, name)
 
     def answer(
-        self, system: TrainedSystem, table: Table, permutation: Permutation | None = None
+        self,
+        system: TrainedSystem,
+        table: Table,
+        permutation: Permutation | None = None,
+        spelling: Spelling | None = None,
     ) -> Pending[Table]:
-        """For a table with targets. With a permutation, ask in its alphabet and map the predictions back."""
+        """For a table with targets. With a permutation, ask in its alphabet and map the predictions back.
+
+        `spelling` is that of the training rows before they were permuted.
+        """
         queries = table.queries()
         if permutation:
-            queries = [Query(permutation(query.source), query.change) for query in queries]
+            queries = [Query(permutation(query.typed_source), query.change) for query in queries]
         predictions, seen = self.request(system, queries, table.name), changes_seen(system.training, queries)
-        return lambda: answered(table, [_mapped_back(found, permutation) for found in predictions()], seen)
+        return lambda: answered(
+            table, [_mapped_back(found, permutation, spelling) for found in predictions()], seen
+        )
 
     def add_table(self, system: str, stem: str, table: Pending[Table]) -> Path:
         path = Path(safe_name(system), f"{stem}.tsv")
@@ -158,7 +168,9 @@ def _code_hash() -> str:
     return digest.hexdigest()[:12]
 
 
-def _mapped_back(prediction: Prediction, permutation: Permutation | None) -> Prediction:
+def _mapped_back(
+    prediction: Prediction, permutation: Permutation | None, spelling: Spelling | None
+) -> Prediction:
     """A word with loose accents keeps them loose. Mending it would make permuting seem to help."""
     if permutation is None:
         return prediction
@@ -166,4 +178,5 @@ def _mapped_back(prediction: Prediction, permutation: Permutation | None) -> Pre
         unicodedata.normalize("NFC" if unicodedata.is_normalized("NFC", w) else "NFD", permutation.inverse(w))
         for w in prediction.text.split(" ")
     )
-    return replace(prediction, text=" ".join(words))
+    text = " ".join(words)
+    return replace(prediction, text=spelling.write(text) if spelling else text)

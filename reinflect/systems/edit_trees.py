@@ -1,5 +1,6 @@
 """The official baseline: the most frequent edit tree (Chrupała 2008) of the query's change."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -51,15 +52,24 @@ class EditTrees:
     def __init__(self, examples: Sequence[Example]) -> None:
         counts: dict[Change, Counter[Keep | Replace]] = defaultdict(Counter)
         for row in examples:
-            counts[row.change][edit_tree(row.source, row.target)] += 1
+            counts[row.change][
+                edit_tree(_spaced(row.source, row.typed_source), _spaced(row.target, row.typed_target))
+            ] += 1
         self._trees = {change: [tree for tree, _ in trees.most_common()] for change, trees in counts.items()}
 
     def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
         return [Prediction(self._answer(query)) for query in queries]
 
     def _answer(self, query: Query) -> str:
-        results = (apply(tree, query.source) for tree in self._trees.get(query.change, ()))
-        return next(filter(None, results), query.source)
+        source = _spaced(query.source, query.typed_source)
+        results = (apply(tree, source) for tree in self._trees.get(query.change, ()))
+        return next(filter(None, results), source)
+
+
+def _spaced(text: str, typed: str) -> str:
+    """With the double spaces that it was typed with, which the organisers' code keeps."""
+    words, gaps = text.split(" "), re.findall(" +", typed.strip())
+    return "".join(map(str.__add__, words, [*gaps, ""])) if len(gaps) == len(words) - 1 else text
 
 
 def build(name: str, training: TrainingSet, settings: LearnerSettings) -> EditTrees:

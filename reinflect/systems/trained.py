@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Iterable, Sequence
-from functools import partial
 
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.io.table import Table, read_examples
@@ -31,7 +30,7 @@ class TrainedSystem:
         """Every exchange with a model so far. `replies.write(path)` makes a log that can be replayed."""
 
     def predict(self, source: str, change: str | Change) -> Prediction:
-        query = Query(normalize(source), Change.parse(normalize(str(change))))
+        query = Query(normalize(source), Change.parse(normalize(str(change))), typed_source=source)
         if not query.source or not query.change:
             raise InputError("a query needs both a source and a change")
         return self.predict_all([query], "query")[0]
@@ -50,7 +49,7 @@ class TrainedSystem:
             pending = self.system.request(adapted, session, {"file": os.path.basename(name)})
         else:
             pending = self.system.predict_all(adapted).copy
-        return partial(_counting_unparsed, pending, name, self.name)
+        return lambda: list(map(self.training.written, _counting_unparsed(pending, name, self.name)))
 
     def predict_table(self, table: Table) -> Table:
         """The table's rows and columns, plus `Predicted Target` and `Confidence`."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from reinflect.corpus.example import Query
 from reinflect.corpus.io.answers import NOTES
 from reinflect.corpus.io.cells import format_of
-from reinflect.corpus.io.header import ALTERNATIVES
+from reinflect.corpus.io.header import ALTERNATIVES, SUGGESTED
 from reinflect.corpus.io.table import (
     CHANGE,
     CONFIDENCE,
@@ -30,7 +30,7 @@ from reinflect.teaching.wording import wording
 
 PER_SOURCE = 2
 INSTRUCTION = "Instruction"
-COLUMNS = (ID, SOURCE, INSTRUCTION, TARGET, PREDICTED, *ALTERNATIVES, CONFIDENCE, NOTES, CHANGE)
+COLUMNS = (ID, SOURCE, INSTRUCTION, TARGET, PREDICTED, *ALTERNATIVES, CONFIDENCE, NOTES, CHANGE, SUGGESTED)
 """What the speaker needs comes first, so that it fits on one screen."""
 
 
@@ -63,7 +63,7 @@ def ask(
     chosen = dict(_chosen(open_queries, predictions, per_source))
 
     rows = table.with_columns({ID: table.ids()}).take([first_indices[query] for query in chosen])
-    sheet = _sheet(rows, list(chosen), list(chosen.values()), names)
+    sheet = _sheet(rows, list(chosen), list(map(training.written, chosen.values())), names)
     if output and chosen:
         write_atomically(output, _content(sheet, output, instructions), overwrite)
     return sheet
@@ -97,6 +97,7 @@ def _sheet(
             for cell, written, query in zip(rows.column(CHANGE), rows.queries(), queries, strict=True)
         ],
         INSTRUCTION: [names.describe(query.change) for query in queries],
+        SUGGESTED: [prediction.text for prediction in predictions],
         TARGET: [""] * len(queries),
         NOTES: rows.column(NOTES) if NOTES in rows.columns else [""] * len(queries),
     }

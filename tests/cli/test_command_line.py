@@ -71,3 +71,14 @@ def test_an_input_is_never_the_output(cli):
 def test_an_unknown_system_lists_the_known_ones(cli):
     result = cli("submit", "--sample", "--system", "gpt")
     assert result.code == 2 and "openai/MODEL" in result.err
+
+
+@pytest.mark.parametrize(("content", "code"), [("Source\n", 2), ("Source\tChange\tTarget\na\tX\tb\n", 0)])
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_a_reader_that_leaves_early_changes_no_exit_code(content, code, options):
+    Path("t.tsv").write_text(content)
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer) as pipe:
+        command = [sys.executable, "-m", "reinflect", "check", "t.tsv", *options]
+        assert subprocess.run(command, stdout=pipe, stderr=pipe).returncode == code

@@ -15,3 +15,9 @@ def test_the_baseline_has_its_published_figures(cli, official):
     assert [row[metric] for metric in ("accuracy", "bleu", "chrf") for row in scores] == pytest.approx(
         [5.66, 22.78, 26.17, 0.00, 20.35, 34.99, 52.19, 1.38, 45.56, 77.14, 78.61, 34.32], abs=0.005
     )
+
+
+def test_double_spaces_are_kept_as_the_organisers_keep_them(cli, data):
+    options = "--languages", "maya", "--system", "edit-trees", "--json"
+    [scores] = cli("submit", "--data", data / "americasnlp/2024", *options).json()
+    assert scores["accuracy"] == pytest.approx(26.17, abs=0.005)

@@ -28,9 +28,9 @@ def files(own_folder):
     Path("in.tsv").write_text("Source\tChange\tTarget\tGloss\n" + "".join(rows))
 
 
-def fill(path, *answers):
+def fill(path, *answers, column="Target"):
     book = openpyxl.load_workbook(path)
-    column = [cell.value for cell in book.active[1]].index("Target") + 1
+    column = [cell.value for cell in book.active[1]].index(column) + 1
     for row, answer in enumerate(answers, 2):
         book.active.cell(row, column, answer)
     book.save(path)
@@ -74,8 +74,8 @@ def test_the_sheet_has_so_many_rows_a_source_and_none_of_the_inputs_targets(cli)
 def test_a_half_filled_sheet_trains_and_is_not_asked_again(cli):
     cli(*ASK, "sheet.xlsx", "--per-source", 3)
     suggested = read_table("sheet.xlsx").column("Predicted Target")
-    fill("sheet.xlsx", 1, "na kuku", 0)
-    assert [row.target for row in read_examples(["sheet.xlsx"])] == [suggested[0], "na kuku"]
+    fill("sheet.xlsx", 1, "na keluku", 0)
+    assert [row.target for row in read_examples(["sheet.xlsx"])] == [suggested[0], "na keluku"]
     again = cli("ask", "--train", "train.tsv", "sheet.xlsx", *ASK[3:], "next.csv", "--per-source", 3)
     assert "skipped 4 of 6 rows" in again.err and "TENSE:PAST (2 rows) is read as TENSE:PAS_SIM" in again.err
     assert read_table("next.csv").column("Source") == ["na rimo"] * 3
@@ -83,10 +83,10 @@ def test_a_half_filled_sheet_trains_and_is_not_asked_again(cli):
 
 def test_a_speakers_answer_wins_through_the_whole_loop(cli):
     cli(*ASK, "sheet.xlsx", "--per-source", 3)
-    fill("sheet.xlsx", None, "zu wawa")
+    fill("sheet.xlsx", None, "nu kelowa")
     predict = ("predict", "--input", "in.tsv", "--train", "train.tsv")
     assert cli(*predict, "sheet.xlsx", "--output", "after.tsv").code == 0
-    assert read_table("after.tsv").column("Predicted Target")[1] == "zu wawa"
+    assert read_table("after.tsv").column("Predicted Target")[1] == "nu kelowa"
 
 
 def test_nothing_is_written_when_nothing_is_left_to_ask(cli):
@@ -94,23 +94,17 @@ def test_nothing_is_written_when_nothing_is_left_to_ask(cli):
     assert result.code == 0 and "has been answered" in result.out and not Path("sheet.xlsx").exists()
 
 
-@pytest.mark.parametrize("answer", [1, "na kuku", "x"])
-@pytest.mark.parametrize(
-    "command",
-    [
-        ASK,
-        ("predict", "--system", "edit-trees", *ASK[1:]),
-        ("queries", *ASK[1:]),
-        ("exercises", "--input", "train.tsv", "--output"),
-    ],
-)
-def test_no_command_overwrites_a_sheet_that_holds_answers(cli, command, answer):
-    assert cli(*ASK, "sheet.xlsx").code == cli(*ASK, "sheet.xlsx").code == 0
-    fill("sheet.xlsx", answer)
-    before = Path("sheet.xlsx").read_bytes()
-    result = cli(*command, "sheet.xlsx")
-    assert result.code == 2 and "holds answers" in result.err
-    assert Path("sheet.xlsx").read_bytes() == before
+def test_a_correction_typed_over_a_suggestion_is_an_answer(cli):
+    cli(*ASK, "sheet.xlsx", "--per-source", 3)
+    fill("sheet.xlsx", "na keluku", "na kelomi", None, column="Predicted Target")
+    fill("sheet.xlsx", None, 1)
+    assert [row.target for row in read_examples(["sheet.xlsx"])] == ["na keluku", "na kelomi"]
+    assert cli(*ASK, "sheet.xlsx").code == 2
+    # New predictions for the sheet's rows are nobody's corrections.
+    assert cli("predict", "--system", "edit-trees", *ASK[1:4], "sheet.xlsx", "--output", "out.tsv").code == 0
+    assert read_table("out.tsv").column("Target") == ["na keluku", "na kelomi", "", "", "", ""]
+    fill("sheet.xlsx", "correcto", column="Predicted Target")
+    assert "line 2: Predicted Target is “correcto”" in cli("check", "sheet.xlsx").err
 
 
 def test_a_sheet_that_cannot_be_read_is_not_overwritten(cli):

@@ -33,7 +33,10 @@ def _record(prediction: Prediction) -> dict[str, object]:
             {
                 "feature": evidence.feature,
                 "alterations": evidence.alterations,
-                "examples": [{**vars(row), "change": str(row.change)} for row in evidence.examples],
+                "examples": [
+                    {"source": row.source, "change": str(row.change), "target": row.target, "id": row.id}
+                    for row in evidence.examples
+                ],
             }
             for evidence in prediction.evidence
         ],

@@ -1,7 +1,7 @@
 """Turn a file of any format into rows of cells, and rows of cells into a file's bytes."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from reinflect.corpus.io.delimited import format_delimited, read_delimited
@@ -28,14 +28,12 @@ def read_bytes(path: PathLike) -> bytes:
     return data
 
 
-def read_cells(
-    data: bytes, name: str, names: Names, wanted: Callable[[Rows], bool] = bool
-) -> dict[str, Rows]:
-    """Each sheet whose first rows are `wanted`. The content decides the format, whatever the file's name."""
+def read_cells(data: bytes, name: str, names: Names, or_sentences: bool = False) -> dict[str, Rows]:
+    """Each sheet that holds anything. The content decides the format, whatever the file's name."""
     if data.startswith(_ZIP):
-        return read_workbook(data, name, wanted)
-    rows = read_delimited(data, name, names)
-    return {"": rows} if wanted(rows) else {}
+        return read_workbook(data, name)
+    rows = read_delimited(data, name, names, or_sentences)
+    return {"": rows} if rows else {}
 
 
 def format_of(path: PathLike) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from types import SimpleNamespace
 
-from reinflect.corpus.io.header import Names, Rows, find_header
+from reinflect.corpus.io.header import CHANGE, Header, Names, Rows, are_tags, find_header
 from reinflect.corpus.limits import MAX_ROWS, MAX_TITLE_ROWS, limit_rows, too_long
 from reinflect.corpus.spelling import normalize
 from reinflect.errors import InputError
@@ -16,32 +16,50 @@ DELIMITERS = "\t;,"
 _HEAD_CHARACTERS = 100_000
 _LINE = re.compile(r"[^\r\n]+(?:\r*\n|\r)?|\r*\n|\r")
 _BINARY = re.compile(r"[\x00-\x08]|\A(?:%PDF|\{\\rtf|<\?xml|<!DOCTYPE|<html)", re.IGNORECASE)
+_NOT_TEXT = r"(?:\s*[=+@-].*|0\d+|\d{16,}|\d+E\d+|\d+(?:[-/:]\d+)+|TRUE|FALSE)"
+_TO_GUARD = re.compile(f"'*{_NOT_TEXT}", re.DOTALL | re.IGNORECASE)
+"""A spreadsheet would evaluate or rewrite these. In CSV they get an apostrophe, which reading removes."""
 
 
-class NotATable(InputError):
-    """Another kind of file altogether, rather than a table with a fault."""
+def not_a_table(name: str) -> InputError:
+    return InputError(f"{name}: this is not a table that can be read; save it as XLSX, CSV or TSV")
 
 
-def not_a_table(name: str) -> NotATable:
-    return NotATable(f"{name}: this is not a table that can be read; save it as XLSX, CSV or TSV")
-
-
-def read_delimited(data: bytes, name: str, names: Names) -> Rows:
+def read_delimited(data: bytes, name: str, names: Names, or_sentences: bool = False) -> Rows:
     """The delimiter is the one under which a header shows, so commas in titles and tags do not mislead."""
     text = _decoded(data, name)
     head = text[:_HEAD_CHARACTERS]
 
-    def certainty(delimiter: str) -> tuple[int, int]:
+    def certainty(delimiter: str) -> tuple[int, bool, int]:
         reader = csv.reader(_lines(head, delimiter), delimiter=delimiter)
-        header = find_header([(0, row) for row in islice(filter(any, reader), MAX_TITLE_ROWS)], names)
-        return header.certainty if header else (0, 0)
+        rows = list(islice(filter(any, reader), MAX_TITLE_ROWS))
+        header = find_header([(0, row) for row in rows], names)
+        named, fit = header.certainty if header else (0, 0)
+        if header and or_sentences and fit and delimiter != "\t" and not _is_all_tagged(rows, header):
+            named, fit = 0, 0
+        # No sentence or tag holds a tab, so without headings, tabs on most lines decide.
+        has_tabs = delimiter == "\t" and 2 * sum(len(row) > 1 for row in rows) > len(rows)
+        return max(named, has_tabs), has_tabs, fit
 
-    rows = list(islice(_rows(text, max(DELIMITERS, key=certainty), name), MAX_ROWS + 2))
+    delimiter = max(DELIMITERS, key=certainty)
+    rows = list(islice(_rows(text, delimiter, name), MAX_ROWS + 2))
     limit_rows(len(rows) - 1, name)  # The header does not count.
+    if delimiter != "\t":
+        for _, cells in rows:
+            cells[:] = (c[1:] if c.startswith("'") and _TO_GUARD.fullmatch(c) else c for c in cells)
     return rows
 
 
+def _is_all_tagged(rows: Sequence[Sequence[str]], header: Header) -> bool:
+    """A list of sentences is no CSV just because one ends in `2,50.` or in `, D.C.`"""
+    index = header.columns.index(CHANGE)
+    cells = [row[index] if index < len(row) else "" for row in rows]
+    return all(are_tags(cell) and re.match(r" *[^\W\d][^ ]+:\S|[A-Z]", cell) for cell in cells)
+
+
 def format_delimited(rows: Iterable[Sequence[str]], delimiter: str) -> bytes:
+    if delimiter != "\t":
+        rows = ([f"'{cell}" if _TO_GUARD.fullmatch(cell) else cell for cell in row] for row in rows)
     lines: list[str] = []
     # The writer quotes only the line breaks that its own line end holds, so it is given both.
     csv.writer(SimpleNamespace(write=lines.append), delimiter=delimiter).writerows(rows)

@@ -5,18 +5,24 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from reinflect.corpus.example import split_tags
 from reinflect.corpus.limits import MAX_TITLE_ROWS
 from reinflect.corpus.spelling import normalize
 
 ID, SOURCE, CHANGE, TARGET = OFFICIAL_COLUMNS = ("ID", "Source", "Change", "Target")
 PREDICTED, CONFIDENCE = "Predicted Target", "Confidence"
 ALTERNATIVES = ("Alternative 2", "Alternative 3")
+SUGGESTED = "Original Suggestion"
+"""A sheet's copy of `Predicted Target`, by which a correction typed over that is known."""
 
 Rows = list[tuple[int, list[str]]]
 """The rows of a file that hold anything, each with its line number."""
 
 Names = Mapping[str, str]
 """Each column's own name, and the other headings that mean it, separated by commas."""
+
+_LOOSE_HEADINGS = "predictions, predicted, hypothesis, hypotheses, output, system output, predicciones"
+"""Each means the predictions only where no other heading may."""
 
 COLUMN_NAMES: Names = {
     ID: "identificador",
@@ -25,13 +31,15 @@ COLUMN_NAMES: Names = {
     CHANGE: "changes, tags, cambio, cambios, etiqueta, etiquetas, transformación, cambio gramatical",
     TARGET: "target sentence, result, answer, objetivo, destino, meta, resultado, respuesta, "
     "oración objetivo, oración meta, oración de destino, oración resultante, frase objetivo",
-    PREDICTED: "prediction, predicción, objetivo predicho",
+    PREDICTED: f"prediction, predicción, objetivo predicho, {_LOOSE_HEADINGS}",
     CONFIDENCE: "confianza",
-    **dict.fromkeys(ALTERNATIVES, ""),
+    **dict.fromkeys((*ALTERNATIVES, SUGGESTED), ""),
 }
 
-# `type: neg` in any case, or a bare tag in capitals such as `V.PTCP` or `3`.
-_TAG = re.compile(r"[\w\[\]]+ ?: ?\S+|[A-Z0-9][A-Z0-9_./+-]*")
+# `type: neg` in any case, or a bare tag in capitals such as `V.PTCP`, `3` or `NOM(1,SG)`.
+_TAG = re.compile(r"[\w\[\]]+ ?: ?\S+|[A-Z0-9][A-Z0-9_./+-]*(?:\([A-Z0-9].*\))?")
+# UniMorph has odder ones, such as `N;non{NOM}`, but never with a space.
+_UNIMORPH = re.compile(r"[A-Z][A-Z0-9_.|]*;[!-~]+")
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,9 @@ def _named(cells: Sequence[str], meanings: Mapping[str, str]) -> tuple[str, ...]
     cells = cells[: width(cells)]
     headings = list(map(_folded, cells))
     taken = {meanings[key] for key in headings if key in meanings and key == _folded(meanings[key])}
+    if sum(meanings.get(key) == PREDICTED for key in headings) > 1:
+        loose = set(map(_folded, _LOOSE_HEADINGS.split(",")))
+        meanings = {key: name for key, name in meanings.items() if key not in loose}
     return tuple(
         name if (name := meanings.get(key)) and (name not in taken or key == _folded(name)) else cell
         for cell, key in zip(cells, headings, strict=True)
@@ -85,19 +96,40 @@ def _named(cells: Sequence[str], meanings: Mapping[str, str]) -> tuple[str, ...]
 
 
 def _implied(head: Sequence[Sequence[str]]) -> Header | None:
-    """The official columns in their order, of which `ID` and `Target` may be absent."""
+    """The official columns in their order, less any `ID` or `Target`; or UniMorph's lemma, form and tags."""
     start = next((index for index, cells in enumerate(head) if width(cells) > 1), len(head))
     body = head[start:]
-    for columns in (OFFICIAL_COLUMNS, OFFICIAL_COLUMNS[1:]):
-        index = columns.index(CHANGE)
-        tagged = [len(cells) > index and _are_tags(cells[index]) for cells in body]
-        if body and tagged[0] and 2 * sum(tagged) > len(body):
-            if ID in columns and len(body[0]) == 3 and not any(map(str.isdigit, body[0][0])):
-                return None  # Two sentences and then the tags: nothing says which is the source.
-            return Header(columns, start, (1, sum(tagged) * len(columns)))
-    return None
+    readings = []
+    for index in (2, 1):
+        tags = [cells[index] for cells in body if len(cells) > index and are_tags(cells[index])]
+        if 2 * len(tags) > len(body) and len(body[0]) > index and are_tags(body[0][index]):
+            columns = OFFICIAL_COLUMNS[1:] if index == 1 else _with_tags_third(body)
+            # A form in capitals, or with a colon for length, passes for a tag, but not as well as tags do.
+            fit = sum(1 + (";" in cell) + (cell == cell.upper()) for cell in tags)
+            readings += [(fit, Header(columns, start, (1, len(tags) * len(columns))))] if columns else []
+    return max(readings, key=lambda reading: reading[0])[1] if readings else None
 
 
-def _are_tags(cell: str) -> bool:
-    tags = [tag.strip() for tag in re.split("[,;]", normalize(cell)) if tag.strip()]
-    return bool(tags) and all(map(_TAG.fullmatch, tags))
+def _with_tags_third(body: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    """Before the tags stand an ID and a source, or a lemma and its form. Digits may be tones."""
+    from rapidfuzz.distance import LCSseq
+
+    if len(body[0]) > 3:
+        return OFFICIAL_COLUMNS
+    pairs = [(cells[0].casefold(), cells[1].casefold()) for cells in body if len(cells) > 1]
+    alike = sum(len(one) > 1 and 2 * LCSseq.similarity(one, two) > len(one) for one, two in pairs)
+    has_digits = [any(map(str.isdigit, one)) for one, _ in pairs]
+    is_unimorph = any(";" in cell for cells in body for cell in cells[2:3])
+    if 2 * alike > len(pairs) or (is_unimorph and not all(has_digits)):
+        return SOURCE, TARGET, CHANGE
+    return OFFICIAL_COLUMNS if has_digits[0] else ()
+
+
+def are_tags(cell: str) -> bool:
+    tags = split_tags(text := normalize(cell))
+    return bool(_UNIMORPH.fullmatch(text) or (tags and all(map(_TAG.fullmatch, tags))))
+
+
+def is_named_tag(cell: str) -> bool:
+    """It starts as `TYPE:NEG` does, and as no word does."""
+    return bool(re.match(r"\s*[A-Z][A-Z_\[\]]+: ?[A-Z0-9]", cell)) and are_tags(cell)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from reinflect.corpus.example import Change, Example, Query
-from reinflect.corpus.io.answers import DECLINED, answer, mark
+from reinflect.corpus.io.answers import DECLINED, answer, is_sheet, mark, with_suggestion
 from reinflect.corpus.io.cells import format_cells, read_bytes, read_cells
+from reinflect.corpus.io.damage import garbled_word, stray_tags
 from reinflect.corpus.io.excerpt import excerpt
+from reinflect.corpus.io.header import ALTERNATIVES, COLUMN_NAMES, SUGGESTED
 from reinflect.corpus.io.header import CHANGE as CHANGE
-from reinflect.corpus.io.header import COLUMN_NAMES
 from reinflect.corpus.io.header import CONFIDENCE as CONFIDENCE
 from reinflect.corpus.io.header import ID as ID
 from reinflect.corpus.io.header import OFFICIAL_COLUMNS as OFFICIAL_COLUMNS
@@ -19,6 +20,7 @@ from reinflect.corpus.io.header import PREDICTED as PREDICTED
 from reinflect.corpus.io.header import SOURCE as SOURCE
 from reinflect.corpus.io.header import TARGET as TARGET
 from reinflect.corpus.io.layout import lay_out
+from reinflect.corpus.io.precedence import Answer, settle
 from reinflect.corpus.limits import TooLong, fits, too_long
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.spelling import comparison_form, normalize
@@ -66,15 +68,22 @@ class Table:
         for line, change in zip(self.lines, changes, strict=True):
             if not change:
                 raise InputError(f"{self.name}, line {line}: {CHANGE} is empty")
-        return list(map(Query, map(normalize, self.filled(SOURCE)), changes))
+        rows = zip(self.filled(SOURCE), changes, strict=True)
+        return [Query(normalize(source), change, typed_source=source) for source, change in rows]
 
     def examples(self) -> list[Example]:
         """Every row, in order. A row with no answer has an empty target."""
-        rows = zip(self.queries(), self.column(TARGET), self.ids(), self.declined(), strict=True)
+        cells = ["" if no else cell for cell, no in zip(self.column(TARGET), self.declined(), strict=True)]
         return [
-            Example(query.source, query.change, "" if declined else normalize(target), id)
-            for query, target, id, declined in rows
+            Example(q.source, q.change, normalize(cell), id, typed_source=q.typed_source, typed_target=cell)
+            for q, cell, id in zip(self.queries(), cells, self.ids(), strict=True)
         ]
+
+    def answers(self) -> list[Answer]:
+        """The rows that are answered or declined."""
+        rows = zip(self.lines, self.examples(), self.declined(), strict=True)
+        reviewed = PREDICTED in self.columns
+        return [Answer(self.name, line, row, reviewed) for line, row, no in rows if row.target or no]
 
     def declined(self) -> list[bool]:
         """For each row, whether a speaker said that its change does not apply."""
@@ -111,7 +120,17 @@ class Table:
 
     def with_predictions(self, predictions: Sequence[Prediction]) -> "Table":
         confidences = ["" if p.confidence is None else f"{p.confidence:.3f}" for p in predictions]
-        return self.with_columns({PREDICTED: [p.text for p in predictions], CONFIDENCE: confidences})
+        texts, table = [prediction.text for prediction in predictions], self
+        if is_sheet(self.columns):
+            rows = list(map(with_suggestion, self.records(), texts))
+            table = self.with_columns(
+                {
+                    name: [row[name] for row in rows]
+                    for name in (ALTERNATIVES[0], SUGGESTED)
+                    if name in self.columns
+                }
+            )
+        return table.with_columns({PREDICTED: texts, CONFIDENCE: confidences})
 
     def content(self, path: PathLike) -> bytes:
         """As TSV, CSV or XLSX, by the extension."""
@@ -139,7 +158,8 @@ def parse_table(data: bytes, name: str, or_sentences: bool = False) -> Table:
 
 
 def _parse(data: bytes, name: str, or_sentences: bool) -> Table:
-    columns, body, line = lay_out(read_cells(data, name, COLUMN_NAMES), name, COLUMN_NAMES, or_sentences)
+    sheets = read_cells(data, name, COLUMN_NAMES, or_sentences)
+    columns, body, line = lay_out(sheets, name, COLUMN_NAMES, or_sentences)
     table = Table(name, columns, tuple(tuple(cells) for _, cells in body), tuple(n for n, _ in body), line)
     for column in filter(columns.__contains__, (SOURCE, CHANGE, TARGET)):
         for line, cell in zip(table.lines, table.column(column), strict=True):
@@ -150,21 +170,48 @@ def _parse(data: bytes, name: str, or_sentences: bool) -> Table:
                     f"{name}, line {line}: {column} is the spreadsheet's error {cell}; "
                     "format the cell as text and type it again"
                 )
+            if word := garbled_word(cell):
+                raise InputError(
+                    f"{name}, line {line}: “{word}” is garbled: it was saved in one encoding and read in "
+                    "another. Save the original as XLSX or as CSV UTF-8, or type the word again"
+                )
+    if "" in sheets and b"\t" not in data and {SOURCE, CHANGE, TARGET} <= set(columns):
+        _refuse_stray_tags(table)
     if PREDICTED in columns and TARGET in columns:
         rows = zip(table.lines, table.records(), strict=True)
         return table.with_columns({TARGET: [answer(row, f"{name}, line {line}") for line, row in rows]})
     return table
 
 
+def _refuse_stray_tags(table: Table) -> None:
+    for column, other in ((TARGET, SOURCE), (SOURCE, TARGET)):
+        if abs(table.columns.index(column) - table.columns.index(CHANGE)) == 1:
+            cells = table.column(column)
+            for index in stray_tags(table.column(CHANGE), cells, table.column(other)):
+                raise InputError(
+                    f"{table.name}, line {table.lines[index]}: {column} is “{cells[index].strip()}”: a tag, "
+                    "it seems, after an unquoted comma or semicolon. In CSV, put quotes around the tags"
+                )
+
+
+def standing_examples(tables: Iterable[Table]) -> list[Example]:
+    """The answers that no later sheet has replaced or withdrawn. Each disagreement gets a warning."""
+    examples, disagreements = settle([table.answers() for table in tables])
+    for disagreement in disagreements:
+        log.warning("%s", disagreement)
+    return examples
+
+
 def read_examples(paths: Iterable[PathLike]) -> list[Example]:
-    """The answered rows of training files."""
-    answered: list[Example] = []
-    names = list(map(str, paths))
-    for name in names:
-        rows = read_table(name).examples()
-        answered += (row for row in rows if row.target)
-        if skipped := sum(not row.target for row in rows):
-            log.warning("%s: skipped %d of %d rows, whose %s is empty", name, skipped, len(rows), TARGET)
+    """The answered rows of training files. A later sheet replaces or withdraws an earlier answer."""
+    tables = list(map(read_table, paths))
+    answered = standing_examples(tables)
+    for table in tables:
+        rows = zip(table.column(TARGET), table.declined(), strict=True)
+        if skipped := sum(no or not normalize(cell) for cell, no in rows):
+            log.warning(
+                "%s: skipped %d of %d rows, whose %s is empty", table.name, skipped, len(table.rows), TARGET
+            )
     if not answered:
-        raise InputError(f"{', '.join(names)}: no row has a {TARGET} to learn from")
+        raise InputError(f"{', '.join(table.name for table in tables)}: no row has a {TARGET} to learn from")
     return answered

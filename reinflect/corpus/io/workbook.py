@@ -4,16 +4,15 @@ import io
 import warnings
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
-from itertools import islice
 from typing import Any
 
 from reinflect.corpus.io.delimited import not_a_table
-from reinflect.corpus.io.header import Rows
-from reinflect.corpus.limits import MAX_TITLE_ROWS, limit_bytes, limit_rows
+from reinflect.corpus.io.header import SUGGESTED, Rows
+from reinflect.corpus.limits import limit_bytes, limit_rows
 from reinflect.corpus.spelling import normalize
 from reinflect.errors import InputError
 
@@ -37,20 +36,16 @@ class Sheet:
     """Shown beside a cell of that column while it is selected."""
 
 
-def read_workbook(data: bytes, name: str, wanted: Callable[[Rows], bool]) -> dict[str, Rows]:
-    """The visible sheets, by their names. One whose first rows are not `wanted` is read no further."""
+def read_workbook(data: bytes, name: str) -> dict[str, Rows]:
+    """The visible sheets that hold anything, by their names."""
     try:
         _refuse_if_large(data, name)
         import openpyxl
 
         with warnings.catch_warnings(action="ignore"):  # They are about features that only writing loses.
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = {}
-            for page in (page for page in book if page.sheet_state == "visible"):
-                rows = _rows(page)
-                if wanted(head := list(islice(rows, MAX_TITLE_ROWS))):
-                    sheets[page.title] = [*head, *rows]
-            return sheets
+            visible = (page for page in book if page.sheet_state == "visible")
+            return {page.title: rows for page in visible if (rows := list(_rows(page)))}
     except InputError:
         raise
     except UNREADABLE:
@@ -130,7 +125,7 @@ def _add_sheet(book: Any, sheet: Sheet) -> None:
             raise InputError(f"{name}: XLSX holds {MAX_CELL_CHARACTERS:,} characters a cell; write TSV")
         widest = WIDEST if len(sheet.columns) > 1 else 2 * WIDEST
         width = min(widest, max(TO_FILL if to_fill else NARROWEST, len(name), longest))
-        page.set_column(index, index, width + 4)
+        page.set_column(index, index, width + 4, None, {"hidden": name == SUGGESTED})
         _write(page, 0, index, name, heading)
         for row, text in enumerate(cells):
             _write(page, row + 1, index, text, style(to_fill, text.startswith(_TYPED_SPECIALLY)))
