@@ -40,6 +40,7 @@ COLUMN_NAMES: Names = {
 _TAG = re.compile(r"[\w\[\]]+ ?: ?\S+|[A-Z0-9][A-Z0-9_./+-]*(?:\([A-Z0-9].*\))?")
 # UniMorph has odder ones, such as `N;non{NOM}`, but never with a space.
 _UNIMORPH = re.compile(r"[A-Z][A-Z0-9_.|]*;[!-~]+")
+_DIGIT = re.compile(r"\d")
 
 
 @dataclass(frozen=True)
@@ -114,15 +115,16 @@ def _with_tags_third(body: Sequence[Sequence[str]]) -> tuple[str, ...]:
     """Before the tags stand an ID and a source, or a lemma and its form. Digits may be tones."""
     from rapidfuzz.distance import LCSseq
 
-    if len(body[0]) > 3:
-        return OFFICIAL_COLUMNS
     pairs = [(cells[0].casefold(), cells[1].casefold()) for cells in body if len(cells) > 1]
-    alike = sum(len(one) > 1 and 2 * LCSseq.similarity(one, two) > len(one) for one, two in pairs)
-    has_digits = [any(map(str.isdigit, one)) for one, _ in pairs]
-    is_unimorph = any(";" in cell for cells in body for cell in cells[2:3])
-    if 2 * alike > len(pairs) or (is_unimorph and not all(has_digits)):
+    are_alike = 2 * sum(2 * LCSseq.similarity(one, two) > len(one) > 1 for one, two in pairs) > len(pairs)
+    has_semicolons = any(";" in cell for cells in body for cell in cells[2:3])
+    if all(_DIGIT.search(one) for one, _ in pairs):
+        are_forms = are_alike and all(_DIGIT.search(two) for _, two in pairs)
+    else:
+        are_forms = are_alike or has_semicolons
+    if are_forms and (len(body[0]) == 3 or (are_alike and has_semicolons)):
         return SOURCE, TARGET, CHANGE
-    return OFFICIAL_COLUMNS if has_digits[0] else ()
+    return OFFICIAL_COLUMNS if len(body[0]) > 3 or _DIGIT.search(body[0][0]) else ()
 
 
 def are_tags(cell: str) -> bool:

@@ -87,6 +87,8 @@ class Table:
 
     def declined(self) -> list[bool]:
         """For each row, whether a speaker said that its change does not apply."""
+        if PREDICTED not in self.columns:
+            return [False] * len(self.rows)
         return [mark(row) == DECLINED for row in self.records()]
 
     def records(self) -> Iterator[dict[str, str]]:

@@ -64,6 +64,13 @@ def test_three_columns_without_a_header_are_read_in_either_order(rows, order):
     assert triples(table) == [(lemma, Change.parse(tags), form) for lemma, tags, form in rows]
 
 
+def test_an_id_is_no_lemma_and_a_fourth_cell_is_no_target():
+    assert parse_table(b"kani1\tkani\tV;PL\n", "t").column("Source") == ["kani"]
+    assert parse_table(b"kani\tkanit\tV;PL\t\n", "t").column("Target") == ["kanit"]
+    with pytest.raises(InputError, match="4 cells"):
+        parse_table(b"kani\tkanit\tV;PL\tkani|t\n", "t")
+
+
 def test_every_shared_set_is_read_whole_and_as_the_field_writes_it(data):
     for path in (path for path in data.rglob("*.tsv") if "lexicon" not in path.name):
         table = read_table(path)
