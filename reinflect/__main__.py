@@ -6,9 +6,9 @@ import sys
 def main(*first_arguments: str) -> int:
     """The command line is loaded only here, so that Ctrl-C while it loads ends as it does later."""
     try:
-        from reinflect import cli
+        from reinflect.cli import main as run
 
-        return cli.main([*first_arguments, *sys.argv[1:]])
+        return run([*first_arguments, *sys.argv[1:]])
     except KeyboardInterrupt:
         return 130
 
