@@ -108,8 +108,9 @@ class RunFolder:
             return
         if not self.holds_this_run():
             raise InputError(f"{self.path} holds a different run; choose another --out, or pass --overwrite")
-        if path.read_bytes() == self._content({}, {}).encode():
-            remember(path)  # A stopped run goes on, even if it began on another machine.
+        # A manifest with no results or notes has nothing to lose, so a stopped training goes on anywhere.
+        if self._stored().keys() <= {"format", *_DECIDING, "signatures", "answers"}:
+            remember(path)
 
     def _stored(self) -> dict[str, Any]:
         try:
