@@ -2,7 +2,7 @@
 
 import sys
 
-from reinflect.cli import main
+from reinflect.__main__ import main
 
 if __name__ == "__main__":
-    sys.exit(main(["submit", *sys.argv[1:]]))
+    sys.exit(main("submit"))

@@ -81,7 +81,7 @@ class Training:
         }
         torch.save(state, content := io.BytesIO())
         self._before_saving()
-        write_atomically(self._checkpoint, content.getvalue())
+        write_atomically(self._checkpoint, content.getvalue(), overwrite=True)
 
     def _resume(self) -> None:
         import torch

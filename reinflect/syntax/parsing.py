@@ -52,8 +52,8 @@ class Parses:
     def scores(self) -> AttachmentScores:
         return attachment_scores(self.gold, self.parsed)
 
-    def write(self, path: PathLike) -> None:
-        write_treebank(path, self.parsed)
+    def write(self, path: PathLike, overwrite: bool = False) -> None:
+        write_treebank(path, self.parsed, overwrite)
 
 
 def parse_treebank(

@@ -82,3 +82,10 @@ def test_a_reader_that_leaves_early_changes_no_exit_code(content, code, options)
     with open(writer) as pipe:
         command = [sys.executable, "-m", "reinflect", "check", "t.tsv", *options]
         assert subprocess.run(command, stdout=pipe, stderr=pipe).returncode == code
+
+
+def test_ctrl_c_while_the_package_loads_leaves_no_traceback():
+    Path("argparse_dataclass.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)\n")
+    shutil.copy("argparse_dataclass.py", "sqlite3.py")
+    run = subprocess.run([sys.executable, "-m", "reinflect", "--help"], capture_output=True)
+    assert (run.returncode, run.stderr) == (130, b"")

@@ -131,6 +131,15 @@ def test_another_runs_checkpoint_is_not_resumed_and_a_damaged_one_is_named(cli, 
     assert cli(*command, "--shots", 1, "--overwrite").code == 0 and len(taught) == 3 * 4
 
 
+def test_a_stopped_run_goes_on_where_nothing_records_its_files(cli, taught, monkeypatch, tmp_path):
+    command = (*TINY, "--train", TRAIN, "--steps", 3, "--out", "run")
+    taught.fail_at = 5
+    assert cli(*command).code == 130
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "elsewhere"))
+    result = cli(*command)
+    assert result.code == 0 and "Resuming" in result.err
+
+
 def test_a_failed_start_does_not_claim_the_folder(cli):
     result = cli(*TINY, "--train", TRAIN, "--model", "./data", "--out", "run")
     assert result.code == 2 and "could not load" in result.err
