@@ -11,6 +11,7 @@ from reinflect.cli import main
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
+CASES = Path(__file__).with_name("cases")
 DATA = os.environ.get("REINFLECT_DATA") and Path(os.environ["REINFLECT_DATA"]).resolve()
 
 
@@ -27,10 +28,11 @@ def official(data):
 
 
 @pytest.fixture(autouse=True)
-def own_folder(tmp_path, monkeypatch):
-    """Each test runs in an empty folder, with no keys and a cache of its own."""
+def own_folder(tmp_path, tmp_path_factory, monkeypatch):
+    """Each test runs in an empty folder, with no keys and a cache and records of its own."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     for name in ("OPENAI_API_KEY", "CO_API_KEY", "COHERE_API_KEY"):
         monkeypatch.delenv(name, raising=False)
 

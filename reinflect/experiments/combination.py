@@ -20,21 +20,23 @@ def combine(
     output: PathLike | None = None,
     *,
     seed: int = 0,
+    overwrite: bool = False,
 ) -> Table:
     """The first table's rows and columns, with the best of the learner's and all the tables' answers."""
     paths = path_list(train)
     tables = _read([predictions] if isinstance(predictions, str | os.PathLike | Table) else list(predictions))
     if output:
         format_of(output)
-        refuse_to_overwrite(output, [*paths, *(table.name for table in tables)])
+        refuse_to_overwrite(output, [*paths, *(table.name for table in tables)], overwrite)
     first, training = tables[0], TrainingSet(read_examples(paths))
     queries = training.adapt_all(first.queries(), first.name)
     combiner = Combiner(training, seed)
-    combined = first.with_predictions(combiner.predict_all(queries, _answers(tables, queries, combiner)))
+    chosen = combiner.predict_all(queries, _answers(tables, queries, combiner, training))
+    combined = first.with_predictions(list(map(training.written, chosen)))
     if UNPARSED in combined.columns:
         combined = combined.with_columns({UNPARSED: [NO] * len(queries)})
     if output:
-        combined.write(output)
+        combined.write(output, overwrite)
     return combined
 
 
@@ -51,12 +53,14 @@ def _read(given: Sequence[PathLike | Table]) -> list[Table]:
     return tables
 
 
-def _answers(tables: Sequence[Table], queries: Sequence[Query], combiner: Combiner) -> list[list[str]]:
+def _answers(
+    tables: Sequence[Table], queries: Sequence[Query], combiner: Combiner, training: TrainingSet
+) -> list[list[str]]:
     """Each row's answers. The learner's own, known by their confidence, would be a vote for itself."""
     cells = [[(row[PREDICTED], row.get(CONFIDENCE)) for row in table.records()] for table in tables]
     own: list[tuple[str, str] | None] = [None] * len(queries)
     if any(confidence for column in cells for _, confidence in column):
-        alone = tables[0].with_predictions(combiner.learner.predict_all(queries))
+        alone = tables[0].with_predictions(list(map(training.written, combiner.learner.predict_all(queries))))
         own = list(zip(alone.column(PREDICTED), alone.column(CONFIDENCE), strict=True))
     rows = zip(own, zip(*cells, strict=True), strict=True)
     return [[cell[0] for cell in row if cell != echo] for echo, row in rows]

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from reinflect.corpus.example import Query
-from reinflect.corpus.io.answers import NOTES, refuse_to_lose_answers
+from reinflect.corpus.io.answers import NOTES
 from reinflect.corpus.io.cells import format_of
-from reinflect.corpus.io.header import ALTERNATIVES
+from reinflect.corpus.io.header import ALTERNATIVES, SUGGESTED
 from reinflect.corpus.io.table import (
     CHANGE,
     CONFIDENCE,
@@ -30,7 +30,7 @@ from reinflect.teaching.wording import wording
 
 PER_SOURCE = 2
 INSTRUCTION = "Instruction"
-COLUMNS = (ID, SOURCE, INSTRUCTION, TARGET, PREDICTED, *ALTERNATIVES, CONFIDENCE, NOTES, CHANGE)
+COLUMNS = (ID, SOURCE, INSTRUCTION, TARGET, PREDICTED, *ALTERNATIVES, CONFIDENCE, NOTES, CHANGE, SUGGESTED)
 """What the speaker needs comes first, so that it fits on one screen."""
 
 
@@ -43,6 +43,7 @@ def ask(
     instructions: str = "en",
     tag_names: Paths = (),
     seed: int = 0,
+    overwrite: bool = False,
 ) -> Table:
     """The sheet. It leaves out what `train` answers or declines; if that is every row, nothing is written."""
     if per_source < 1:
@@ -51,8 +52,7 @@ def ask(
     table = queries if isinstance(queries, Table) else read_table(queries)
     if output:
         format_of(output)
-        refuse_to_overwrite(output, [*paths, table.name, *path_list(tag_names)])
-        refuse_to_lose_answers(output)
+        refuse_to_overwrite(output, [*paths, table.name, *path_list(tag_names)], overwrite)
     names = TagNames.read(instructions, path_list(tag_names))
     training = TrainingSet(read_examples(paths))
     adapted = training.adapt_all(table.queries(), table.name)
@@ -63,10 +63,9 @@ def ask(
     chosen = dict(_chosen(open_queries, predictions, per_source))
 
     rows = table.with_columns({ID: table.ids()}).take([first_indices[query] for query in chosen])
-    sheet = _sheet(rows, list(chosen), list(chosen.values()), names)
+    sheet = _sheet(rows, list(chosen), list(map(training.written, chosen.values())), names)
     if output and chosen:
-        refuse_to_lose_answers(output)  # Someone may have saved the sheet while the learner worked.
-        _write(sheet, output, instructions)
+        write_atomically(output, _content(sheet, output, instructions), overwrite)
     return sheet
 
 
@@ -98,6 +97,7 @@ def _sheet(
             for cell, written, query in zip(rows.column(CHANGE), rows.queries(), queries, strict=True)
         ],
         INSTRUCTION: [names.describe(query.change) for query in queries],
+        SUGGESTED: [prediction.text for prediction in predictions],
         TARGET: [""] * len(queries),
         NOTES: rows.column(NOTES) if NOTES in rows.columns else [""] * len(queries),
     }
@@ -112,12 +112,12 @@ def _sheet(
     return Table(rows.name, tuple(rows.columns[n] for n in order), ordered, rows.lines)
 
 
-def _write(sheet: Table, output: PathLike, language: str) -> None:
+def _content(sheet: Table, output: PathLike, language: str) -> bytes:
     if format_of(output) != "xlsx":
-        return sheet.write(output)
+        return sheet.content(output)
     words = wording(language)
     review = Sheet(words["review"], sheet.columns, sheet.rows, TARGET, words["review_hint"])
     guide = Sheet(
         words["help"], [words["help_heading"]], [[line] for line in words["review_help"].split("\n")]
     )
-    write_atomically(output, format_workbook([review, guide]))
+    return format_workbook([review, guide])
