@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from reinflect.corpus.example import Change, Query
+from reinflect.corpus.io.header import TRANSLATION
 from reinflect.corpus.io.table import PREDICTED, TARGET, Table
-from reinflect.corpus.io.translations import translations
 from reinflect.corpus.spelling import Spelling, comparison_form, normalize
 from reinflect.corpus.tags import TagNames, tag_spellings
 from reinflect.corpus.words import Alphabet
@@ -113,15 +113,14 @@ def _answered(tables: Sequence[Table], unchecked: bool) -> list[_Row]:
         if PREDICTED not in table.columns:
             table.column(TARGET)  # Refuses a table that has neither.
         own: dict[str, list[str]] = {}
-        rows = zip(table.queries(), table.records(), table.declined(), translations(table), strict=True)
-        for query, row, declined, translation in rows:
+        for query, row, declined in zip(table.queries(), table.records(), table.declined(), strict=True):
             queries.setdefault(id := _identity(query), query)
             target, predicted = normalize(row.get(TARGET, "")), normalize(row.get(PREDICTED, ""))
             if declined or target:
                 own.setdefault(id, []).extend([] if declined else [target])
             elif predicted:
                 predictions[id] = predicted
-            if translation:
+            if translation := normalize(row.get(TRANSLATION, "")):
                 translated[id] = translation
         answers |= own
     guesses = {id: [text] for id, text in predictions.items() if id not in answers}

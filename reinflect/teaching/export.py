@@ -6,7 +6,6 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from reinflect.corpus.io.answers import refuse_to_lose_answers
 from reinflect.corpus.io.table import read_table
 from reinflect.corpus.spelling import normalize
 from reinflect.corpus.tags import TagNames
@@ -34,6 +33,7 @@ def export_exercises(
     title: str | None = None,
     instructions: str = "en",
     tag_names: Paths = (),
+    overwrite: bool = False,
 ) -> Lesson:
     """Export the rows that have a `Target`, and with `unchecked` the others' predictions too, marked.
 
@@ -51,15 +51,16 @@ def export_exercises(
         raise InputError(f"the kinds of exercise are {' and '.join(KINDS)}")
     if count is not None and count < 1:
         raise InputError("--count must be at least 1")
-    refuse_to_overwrite(output, [*path_list(inputs), *path_list(tag_names)])
-    refuse_to_lose_answers(output)
+    refuse_to_overwrite(output, [*path_list(inputs), *path_list(tag_names)], overwrite)
     names = TagNames.read(instructions, path_list(tag_names))
     tags = [tags] if isinstance(tags, str) else tags
     exercises, alphabet = gather(list(map(read_table, path_list(inputs))), names, unchecked, tags)
     sections = draw(exercises, kinds, count, shuffle, seed)
     title = "".join(filter(str.isprintable, normalize(title or Path(output).stem)))
     lesson = Lesson(title, instructions, sections, alphabet)
-    write_atomically(output, importlib.import_module(f"{__package__}.formats.{format}").render(lesson))
+    write_atomically(
+        output, importlib.import_module(f"{__package__}.formats.{format}").render(lesson), overwrite
+    )
     return lesson
 
 

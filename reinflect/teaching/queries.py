@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.io.cells import format_of
-from reinflect.corpus.io.table import CHANGE, OFFICIAL_COLUMNS, SOURCE, Table, read_examples, read_table
+from reinflect.corpus.io.header import TRANSLATION
+from reinflect.corpus.io.importers.sentences import read_sentences
+from reinflect.corpus.io.table import CHANGE, OFFICIAL_COLUMNS, SOURCE, Table, read_examples
 from reinflect.corpus.limits import limit_rows
 from reinflect.corpus.spelling import normalize
 from reinflect.corpus.training import TrainingSet
@@ -39,11 +41,16 @@ def make_queries(
     if output:
         format_of(output)
         refuse_to_overwrite(output, [*path_list(train), sentences], overwrite)
-    listed = read_table(sentences, or_sentences=True)
+    listed = read_sentences(sentences)
     if CHANGE in listed.columns and any(map(normalize, listed.column(CHANGE))):
         log.warning("%s: its %s column is not used", listed.name, CHANGE)
     training = TrainingSet(read_examples(path_list(train)))
-    sources = list(dict.fromkeys(map(training.spelling.apply, listed.filled(SOURCE))))
+    translations: dict[str, str] = {}
+    for source, row in zip(
+        map(training.spelling.apply, listed.filled(SOURCE)), listed.records(), strict=True
+    ):
+        translations[source] = translations.get(source) or normalize(row.get(TRANSLATION, ""))
+    sources = list(translations)
     attested = AttestedChanges(training)
     limit_rows(len(sources) * (len(named) or min(per_source, attested.count)), f"queries for {listed.name}")
     training.adapt_all([Query(source, change) for source in sources for change in named], listed.name)
@@ -53,6 +60,8 @@ def make_queries(
         for index, change in enumerate(named or attested.likeliest(source, per_source), 1)
     )
     table = Table(str(output or listed.name), OFFICIAL_COLUMNS, rows, tuple(range(2, len(rows) + 2)))
+    if any(translations.values()):
+        table = table.with_columns({TRANSLATION: [translations[source] for source in table.column(SOURCE)]})
     if output:
         table.write(output, overwrite)
     return table

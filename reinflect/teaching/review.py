@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from reinflect.corpus.example import Query
-from reinflect.corpus.io.answers import NOTES
-from reinflect.corpus.io.cells import format_of
-from reinflect.corpus.io.header import ALTERNATIVES, SUGGESTED
+from reinflect.corpus.io.cells import format_cells, format_of
+from reinflect.corpus.io.header import ALTERNATIVES, INSTRUCTION, NOTES, SUGGESTED, TRANSLATION, in_spanish
 from reinflect.corpus.io.table import (
     CHANGE,
     CONFIDENCE,
@@ -29,8 +28,19 @@ from reinflect.teaching.choice import choose
 from reinflect.teaching.wording import wording
 
 PER_SOURCE = 2
-INSTRUCTION = "Instruction"
-COLUMNS = (ID, SOURCE, INSTRUCTION, TARGET, PREDICTED, *ALTERNATIVES, CONFIDENCE, NOTES, CHANGE, SUGGESTED)
+COLUMNS = (
+    ID,
+    SOURCE,
+    TRANSLATION,
+    INSTRUCTION,
+    TARGET,
+    PREDICTED,
+    *ALTERNATIVES,
+    CONFIDENCE,
+    NOTES,
+    CHANGE,
+    SUGGESTED,
+)
 """What the speaker needs comes first, so that it fits on one screen."""
 
 
@@ -113,10 +123,13 @@ def _sheet(
 
 
 def _content(sheet: Table, output: PathLike, language: str) -> bytes:
+    headings = in_spanish(sheet.columns) if language == "es" else sheet.columns
     if format_of(output) != "xlsx":
-        return sheet.content(output)
+        return format_cells(headings, sheet.rows, str(output))
     words = wording(language)
-    review = Sheet(words["review"], sheet.columns, sheet.rows, TARGET, words["review_hint"])
+    review = Sheet(
+        words["review"], headings, sheet.rows, headings[sheet.columns.index(TARGET)], words["review_hint"]
+    )
     guide = Sheet(
         words["help"], [words["help_heading"]], [[line] for line in words["review_help"].split("\n")]
     )

@@ -20,12 +20,12 @@ _PHRASES = {
         "If the change makes no sense for the sentence, type 0.\n"
         "Leave the cell empty if you are not sure. Comments go under Notes.\n"
         "The suggestions come from a program, and are often wrong.",
-        "Lea la oración de la columna Source y cámbiela como indica Instruction.\n"
-        "Si la sugerencia de Predicted Target es correcta, escriba 1 en Target.\n"
-        "Si la correcta es Alternative 2 o Alternative 3, escriba 2 o 3.\n"
+        "Lea la oración de la columna Oración y cámbiela como indica Instrucción.\n"
+        "Si la Respuesta sugerida es correcta, escriba 1 en Respuesta.\n"
+        "Si la correcta es Alternativa 2 o Alternativa 3, escriba 2 o 3.\n"
         "Si ninguna lo es, escriba la oración correcta completa.\n"
         "Si el cambio no tiene sentido para la oración, escriba 0.\n"
-        "Si tiene dudas, deje la celda vacía. Los comentarios van en Notes.\n"
+        "Si tiene dudas, deje la celda vacía. Los comentarios van en Notas.\n"
         "Las sugerencias vienen de un programa y a menudo son incorrectas.",
     ),
     "transform": ("Change the sentence", "Transforma la oración"),

@@ -22,6 +22,8 @@ WRITERS = [
     f"ask {TRAIN} --input {DEV} --output out/a.xlsx",
     f"combine {TRAIN} --predictions predicted.tsv --output out/a.tsv",
     f"evaluate {TRAIN} --out out {HOSTED}",
+    f"exercises --input {DEV} --output out/a.html",
+    "import grid.csv --output out/a.tsv",
     f"parse --input a.conllu --output out/a.conllu --save-split out {HOSTED}",
     "permute --data data --out out",
     f"predict {TRAIN} --input {DEV} --output out/a.csv {HOSTED}",
@@ -44,6 +46,7 @@ def inputs(own_folder):
     Path("predicted.tsv").write_text(
         "Source\tChange\tTarget\tPredicted Target\nna kelo\tNEG\tma\tma na kelo\n"
     )
+    Path("grid.csv").write_text("Verb,Present,Past\npalo,na palo,na paloke\n")
     Path("a.conllu").write_text("".join(f"1\tw{n}\t_\t_\t_\t_\t0\troot\t_\t_\n\n" for n in range(20)))
     puzzle = {
         "source_language": "velu",
@@ -60,7 +63,7 @@ def contents(folder="out"):
 def test_every_command_that_writes_is_tested():
     fields = {name: command(name).Options.__dataclass_fields__.keys() for name in command_names()}
     writing = {name for name in fields if fields[name] & {"out", "output"}}
-    assert writing - {"exercises", "report"} == {line.split()[0] for line in WRITERS}
+    assert writing - {"report"} == {line.split()[0] for line in WRITERS}
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from reinflect import SAMPLE, Change, Prediction, Query, read_examples, read_table
+from reinflect import SAMPLE, Change, Prediction, Query, export_exercises, read_examples, read_table
+from reinflect.corpus.io.cells import format_cells, read_cells
+from reinflect.corpus.io.header import COLUMN_NAMES
 from reinflect.teaching.choice import choose
 from reinflect.teaching.queries import make_queries
 
@@ -155,3 +157,39 @@ def test_a_doubtful_row_is_asked_before_a_hopeless_or_a_sure_one():
     queries = [Query("tiene", Change.parse(change)) for change in ("ODD", "PAST", "FUT")]
     predictions = [Prediction("tiene", 0.01), Prediction("tenió", 0.3), Prediction("tendrá", 0.95)]
     assert choose(queries, predictions, 1) == [1]
+
+
+@pytest.mark.parametrize("sheet", ["hoja.xlsx", "hoja.csv"])
+def test_a_translation_goes_through_a_spanish_sheet_to_the_exercises(cli, sheet):
+    Path("list.csv").write_text("Oración;Traducción\nna kelo;yo corro\nna rimo;\n")
+    make_queries("train.tsv", "list.csv", "q.xlsx", per_source=1)
+    cli("ask", "--train", "train.tsv", "--input", "q.xlsx", "--instructions", "es", "--output", sheet)
+    rows = [
+        cells for _, cells in next(iter(read_cells(Path(sheet).read_bytes(), sheet, COLUMN_NAMES).values()))
+    ]
+    assert ", ".join(rows[0]) == (
+        "ID, Oración, Traducción, Instrucción, Respuesta, Respuesta sugerida, Alternativa 2, Alternativa 3, "
+        "Confianza, Notas, Cambio, Sugerencia original"
+    )
+    rows[1][4], rows[2][5] = "1", "na rimuku"
+    Path(sheet).write_bytes(format_cells(rows[0], rows[1:], sheet))
+    made = export_exercises(sheet, "e.html").exercises
+    assert [(item.translation, *item.targets) for item in made] == [
+        ("yo corro", rows[1][5]),
+        ("", "na rimuku"),
+    ]
+
+
+def test_a_spanish_sheet_reads_back_beside_extra_columns_of_the_same_meaning(cli):
+    Path("q.tsv").write_text("Source\tChange\tOriginal\tRespuesta\tTarget\nna kelo\tTYPE:NEG\ta\tb\t\n")
+    cli("ask", "--train", "train.tsv", "--input", "q.tsv", "--instructions", "es", "--output", "hoja.xlsx")
+    [row] = read_table("hoja.xlsx").records()
+    assert [row[name] for name in ("Source", "Original", "Respuesta", "Target")] == ["na kelo", "a", "b", ""]
+
+
+def test_a_glossary_beside_a_sheet_is_not_a_second_table(cli):
+    cli(*ASK, "sheet.xlsx")
+    before, book = read_table("sheet.xlsx").rows, openpyxl.load_workbook("sheet.xlsx")
+    book.create_sheet("Glosario", 0).append(["Oración", "Traducción", "Notas"])
+    book.save("sheet.xlsx")
+    assert read_table("sheet.xlsx").rows == before

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Optional
 
 from reinflect.cli.teaching_options import WithInstructions
-from reinflect.options import WithSeed, option
+from reinflect.options import WithOverwrite, WithSeed, option
 from reinflect.teaching.exercise import KINDS
 from reinflect.teaching.export import FORMATS, export_exercises
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithSeed, WithInstructions):
+class Options(WithOverwrite, WithSeed, WithInstructions):
     input: list[Path] = option("training files, review sheets and predictions", nargs="+", metavar="FILE")
     output: Path = option(f"ends in {', '.join(FORMATS.values())}", metavar="FILE")
     format: Optional[str] = option("default: by the output's extension", None, choices=list(FORMATS))
@@ -42,6 +42,7 @@ def run(options: Options) -> None:
         title=options.title,
         instructions=options.instructions,
         tag_names=options.tag_names,
+        overwrite=options.overwrite,
     )
     counts = ", ".join(f"{len(items)} {kind}" for kind, items in lesson.sections.items())
     unchecked = sum(not item.checked for item in lesson.exercises)

@@ -9,13 +9,13 @@ from pathlib import Path
 from reinflect.cli.printing import print_records
 from reinflect.corpus.io.importers.importing import import_examples
 from reinflect.corpus.io.table import CHANGE, SOURCE, TARGET
-from reinflect.options import option
+from reinflect.options import WithOverwrite, option
 
 EXAMPLE_ROWS = 5
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class Options(WithOverwrite):
     files: list[Path] = option("each is known by its content", args=["files"], nargs="+", metavar="FILE")
     output: Path = option("the training table: .xlsx, .csv or .tsv", metavar="FILE")
     pos: list[str] = option(
@@ -27,7 +27,9 @@ class Options:
 
 
 def run(options: Options) -> None:
-    imported = import_examples(options.files, options.output, parts_of_speech=options.pos)
+    imported = import_examples(
+        options.files, options.output, parts_of_speech=options.pos, overwrite=options.overwrite
+    )
     rows = list(imported.table.records())
     print(*imported.understood, "", sep="\n")
     examples = rows[:: len(rows) // EXAMPLE_ROWS + 1]

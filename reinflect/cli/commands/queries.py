@@ -13,7 +13,9 @@ from reinflect.teaching.queries import PER_SOURCE, make_queries
 
 @dataclass(frozen=True, kw_only=True)
 class Options(WithOverwrite, WithTrain):
-    input: Path = option("one sentence a line, or a table with a Source column", metavar="FILE")
+    input: Path = option(
+        "one sentence a line, a table with a Source column, or Toolbox or FLEx text", metavar="FILE"
+    )
     output: Path = option("a table of Source and Change: .xlsx, .csv or .tsv", metavar="FILE")
     changes: list[str] = option("such as TYPE:NEG 'TYPE:NEG, PERSON:1_PL'", [], nargs="+", metavar="TAGS")
     per_source: int = option(

@@ -4,16 +4,14 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 
-from reinflect.corpus.io.header import ALTERNATIVES, PREDICTED, SOURCE, SUGGESTED, TARGET
+from reinflect.corpus.io.header import ALTERNATIVES, NOTES, PREDICTED, SOURCE, SUGGESTED, TARGET
 from reinflect.corpus.spelling import comparison_form, normalize
 from reinflect.errors import InputError
-from reinflect.files import PathLike, refuse_to_overwrite
 
 CHOICES = {str(number): column for number, column in enumerate((PREDICTED, *ALTERNATIVES), 1)}
 """The digit that accepts each suggestion."""
 DECLINED = "0"
 """The change makes no sense for this sentence."""
-NOTES = "Notes"
 MIN_RATIO, MIN_TRIGRAMS = 0.55, 0.3
 """Texts are alike if they share so much of their letters in order, and of their runs of three letters.
 `benchmarks.remarks` counts the mistakes that these make."""
@@ -106,7 +104,3 @@ def _words(text: str) -> list[str]:
     spaced = re.sub("[\u3040-\u9fff]", r" \g<0> ", text.replace("\u200b", " "))
     kept = (c for c in unicodedata.normalize("NFD", spaced.casefold()) if c.isalnum() or c.isspace())
     return "".join(kept).split()
-
-
-def refuse_to_lose_answers(path: PathLike) -> None:
-    refuse_to_overwrite(path)

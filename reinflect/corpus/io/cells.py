@@ -11,7 +11,7 @@ from reinflect.corpus.limits import MAX_BYTES, limit_bytes
 from reinflect.errors import InputError
 from reinflect.files import PathLike
 
-_ZIP = b"PK\x03\x04"
+ZIP = b"PK\x03\x04"
 _OTHER_SPREADSHEETS = {".xls", ".xlsm", ".xlsb", ".ods", ".numbers"}
 
 
@@ -30,7 +30,7 @@ def read_bytes(path: PathLike) -> bytes:
 
 def read_cells(data: bytes, name: str, names: Names, or_sentences: bool = False) -> dict[str, Rows]:
     """Each sheet that holds anything. The content decides the format, whatever the file's name."""
-    if data.startswith(_ZIP):
+    if data.startswith(ZIP):
         return read_workbook(data, name)
     rows = read_delimited(data, name, names, or_sentences)
     return {"": rows} if rows else {}

@@ -27,7 +27,7 @@ def not_a_table(name: str) -> InputError:
 
 def read_delimited(data: bytes, name: str, names: Names, or_sentences: bool = False) -> Rows:
     """The delimiter is the one under which a header shows, so commas in titles and tags do not mislead."""
-    text = _decoded(data, name)
+    text = decoded(data, name)
     head = text[:_HEAD_CHARACTERS]
 
     def certainty(delimiter: str) -> tuple[int, bool, int]:
@@ -41,7 +41,10 @@ def read_delimited(data: bytes, name: str, names: Names, or_sentences: bool = Fa
         has_tabs = delimiter == "\t" and 2 * sum(len(row) > 1 for row in rows) > len(rows)
         return max(named, has_tabs), has_tabs, fit
 
-    delimiter = max(DELIMITERS, key=certainty)
+    return split_rows(text, max(DELIMITERS, key=certainty), name)
+
+
+def split_rows(text: str, delimiter: str, name: str) -> Rows:
     rows = list(islice(_rows(text, delimiter, name), MAX_ROWS + 2))
     limit_rows(len(rows) - 1, name)  # The header does not count.
     if delimiter != "\t":
@@ -68,16 +71,16 @@ def format_delimited(rows: Iterable[Sequence[str]], delimiter: str) -> bytes:
     return data if delimiter == "\t" else codecs.BOM_UTF8 + data
 
 
-def _decoded(data: bytes, name: str) -> str:
+def decoded(data: bytes, name: str) -> str:
     import charset_normalizer
 
     # Left to itself, the library judges by how tidy the text looks, and can be wrong about a few rows: it
     # finds `kirjastohoitajapääsihteeri` too messy to be text, and prefers `Ä“Bola` to `ēBola`.
     readings = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    decoded = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
-    if decoded is None or _BINARY.search(str(decoded)[:_HEAD_CHARACTERS]):
+    best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
+    if best is None or _BINARY.search(str(best)[:_HEAD_CHARACTERS]):
         raise not_a_table(name)
-    return str(decoded)
+    return str(best)
 
 
 def _rows(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:

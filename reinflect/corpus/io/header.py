@@ -11,6 +11,7 @@ from reinflect.corpus.spelling import normalize
 
 ID, SOURCE, CHANGE, TARGET = OFFICIAL_COLUMNS = ("ID", "Source", "Change", "Target")
 PREDICTED, CONFIDENCE = "Predicted Target", "Confidence"
+TRANSLATION, INSTRUCTION, NOTES = "Translation", "Instruction", "Notes"
 ALTERNATIVES = ("Alternative 2", "Alternative 3")
 SUGGESTED = "Original Suggestion"
 """A sheet's copy of `Predicted Target`, by which a correction typed over that is known."""
@@ -24,6 +25,21 @@ Names = Mapping[str, str]
 _LOOSE_HEADINGS = "predictions, predicted, hypothesis, hypotheses, output, system output, predicciones"
 """Each means the predictions only where no other heading may."""
 
+_SPANISH = {
+    SOURCE: "Oración",
+    TRANSLATION: "Traducción",
+    INSTRUCTION: "Instrucción",
+    TARGET: "Respuesta",
+    PREDICTED: "Respuesta sugerida",
+    ALTERNATIVES[0]: "Alternativa 2",
+    ALTERNATIVES[1]: "Alternativa 3",
+    CONFIDENCE: "Confianza",
+    NOTES: "Notas",
+    CHANGE: "Cambio",
+    SUGGESTED: "Sugerencia original",
+}
+"""The headings of a Spanish review sheet."""
+
 COLUMN_NAMES: Names = {
     ID: "identificador",
     SOURCE: "sentence, sentences, source sentence, original, fuente, origen, oración, oraciones, frase, "
@@ -31,10 +47,8 @@ COLUMN_NAMES: Names = {
     CHANGE: "changes, tags, cambio, cambios, etiqueta, etiquetas, transformación, cambio gramatical",
     TARGET: "target sentence, result, answer, objetivo, destino, meta, resultado, respuesta, "
     "oración objetivo, oración meta, oración de destino, oración resultante, frase objetivo",
-    PREDICTED: f"prediction, predicción, objetivo predicho, {_LOOSE_HEADINGS}",
-    CONFIDENCE: "confianza",
-    **dict.fromkeys((*ALTERNATIVES, SUGGESTED), ""),
-}
+    PREDICTED: f"prediction, predicción, objetivo predicho, respuesta sugerida, {_LOOSE_HEADINGS}",
+} | {name: heading for name, heading in _SPANISH.items() if name not in (*OFFICIAL_COLUMNS, PREDICTED)}
 
 # `type: neg` in any case, or a bare tag in capitals such as `V.PTCP`, `3` or `NOM(1,SG)`.
 _TAG = re.compile(r"[\w\[\]]+ ?: ?\S+|[A-Z0-9][A-Z0-9_./+-]*(?:\([A-Z0-9].*\))?")
@@ -55,12 +69,7 @@ class Header:
 def find_header(rows: Rows, names: Names) -> Header | None:
     """The row that names most columns, or else the columns that the place of the tags implies."""
     head = [cells for _, cells in rows[:MAX_TITLE_ROWS]]
-    meanings = {
-        _folded(heading): name
-        for name, others in names.items()
-        for heading in (name, *others.split(","))
-        if heading
-    }
+    meanings = _meanings(names)
     named = [_named(cells, meanings) for cells in head]
     counts = [len(names.keys() & columns) for columns in named]
     most = max(counts, default=0)
@@ -72,9 +81,25 @@ def find_header(rows: Rows, names: Names) -> Header | None:
     return None
 
 
+def in_spanish(columns: Sequence[str]) -> tuple[str, ...]:
+    """Headings that read back as these columns: `Source` stays beside an extra column called `Original`."""
+    meanings = _meanings(COLUMN_NAMES)
+    contested = {meanings.get(_folded(column)) for column in columns if column not in COLUMN_NAMES}
+    return tuple(column if column in contested else _SPANISH.get(column, column) for column in columns)
+
+
 def width(cells: Sequence[str]) -> int:
     """The number of cells, less the empty ones at the end."""
     return next((index for index in range(len(cells), 0, -1) if normalize(cells[index - 1])), 0)
+
+
+def _meanings(names: Names) -> dict[str, str]:
+    return {
+        _folded(heading): name
+        for name, others in names.items()
+        for heading in (name, *others.split(","))
+        if heading
+    }
 
 
 def _folded(heading: str) -> str:

@@ -2,10 +2,23 @@
 
 from collections.abc import Mapping
 
-from reinflect.corpus.io.header import SOURCE, Header, Names, Rows, find_header, width
+from reinflect.corpus.io.header import (
+    INSTRUCTION,
+    NOTES,
+    SOURCE,
+    TRANSLATION,
+    Header,
+    Names,
+    Rows,
+    find_header,
+    width,
+)
 from reinflect.corpus.limits import limit_rows
 from reinflect.corpus.spelling import normalize
 from reinflect.errors import InputError
+
+_COMMENTARY = {TRANSLATION, INSTRUCTION, NOTES}
+"""Columns that may repeat, and that do not make a sheet a table."""
 
 
 def lay_out(
@@ -18,7 +31,7 @@ def lay_out(
     columns, body = header.columns, rows[header.start :]
     heading_line, heading = rows[header.start - 1] if header.certainty[0] > 1 else (rows[0][0], None)
     for column in names:
-        if columns.count(column) > 1:
+        if columns.count(column) > 1 and column not in _COMMENTARY:
             raise InputError(f"{name}, line {heading_line}: more than one column means {column}; rename one")
     body = [row for row in body if row[1] != heading]  # Files that were joined repeat their header.
     if not body:
@@ -45,7 +58,8 @@ def _table_among(
     sheets: Mapping[str, Rows], name: str, names: Names, or_sentences: bool
 ) -> tuple[Header, Rows]:
     headers = {title: header for title, rows in sheets.items() if (header := find_header(rows, names))}
-    tables = [title for title, header in headers.items() if len(names.keys() & header.columns) > 1]
+    telling = names.keys() - _COMMENTARY
+    tables = [title for title, header in headers.items() if len(telling & set(header.columns)) > 1]
     if len(tables) > 1:
         raise InputError(
             f"{name}: the sheets {', '.join(tables)} each hold a table; save each as a file of its own"

@@ -5,10 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from reinflect.corpus.io.answers import refuse_to_lose_answers
-from reinflect.corpus.io.cells import format_of, read_bytes
-from reinflect.corpus.io.delimited import DELIMITERS, _decoded, _rows
-from reinflect.corpus.io.header import CHANGE, COLUMN_NAMES, OFFICIAL_COLUMNS, SOURCE, Rows, find_header
+from reinflect.corpus.io.cells import ZIP, format_of, read_bytes
+from reinflect.corpus.io.damage import garbled_word
+from reinflect.corpus.io.delimited import DELIMITERS, decoded, split_rows
+from reinflect.corpus.io.header import (
+    CHANGE,
+    COLUMN_NAMES,
+    OFFICIAL_COLUMNS,
+    SOURCE,
+    TRANSLATION,
+    Rows,
+    find_header,
+)
 from reinflect.corpus.io.importers.flex import is_flex, read_flex
 from reinflect.corpus.io.importers.form import PRESENT, Form
 from reinflect.corpus.io.importers.grid import grid_forms
@@ -18,7 +26,6 @@ from reinflect.corpus.io.importers.pairs import pairs, paradigms_of
 from reinflect.corpus.io.importers.toolbox import is_toolbox, read_toolbox
 from reinflect.corpus.io.importers.treebank import is_treebank, treebank_forms
 from reinflect.corpus.io.table import Table
-from reinflect.corpus.io.translations import TRANSLATION
 from reinflect.corpus.io.workbook import read_workbook
 from reinflect.corpus.limits import limit_rows, limit_sentence
 from reinflect.errors import InputError
@@ -38,7 +45,11 @@ class Imported:
 
 
 def import_examples(
-    inputs: Paths, output: PathLike | None = None, *, parts_of_speech: Sequence[str] = ()
+    inputs: Paths,
+    output: PathLike | None = None,
+    *,
+    parts_of_speech: Sequence[str] = (),
+    overwrite: bool = False,
 ) -> Imported:
     """Pair the forms in conjugation grids, treebanks and interlinear text. Each file is known by its content.
 
@@ -47,12 +58,13 @@ def import_examples(
     names = list(map(str, path_list(inputs)))
     if output:
         format_of(output)
-        refuse_to_overwrite(output, names)
-        refuse_to_lose_answers(output)
+        refuse_to_overwrite(output, names, overwrite)
     forms: list[Form] = []
     understood = []
     for name in names:
         kind, found = _read(name)
+        for word in filter(None, (garbled_word(form.text) for form in found)):
+            raise InputError(f"{name}: “{word}” is garbled; save the original as XLSX or in UTF-8")
         if kind == GRID and len(names) > 1:  # Two workbooks may each call a verb `Sheet1`.
             found = [replace(form, lexeme=f"{form.lexeme} ({name})") for form in found]
         wanted = () if kind == GRID else parts_of_speech or (["VERB"] if kind == TREEBANK else ())
@@ -64,26 +76,24 @@ def import_examples(
     paradigms = paradigms_of(forms)
     table = _table(paradigms, forms, ", ".join(names))
     if output:
-        table.write(output)
+        table.write(output, overwrite)
     return Imported(table, (*understood, *_account(paradigms, forms)))
 
 
 def _read(name: str) -> tuple[str, list[Form]]:
     data = read_bytes(name)
-    if data.startswith(b"PK\x03\x04"):
-        sheets = read_workbook(data, name, bool)
+    if data.startswith(ZIP):
+        sheets = read_workbook(data, name)
     elif is_flex(data):
         return FLEX, list(interlinear_forms(read_flex(data, name)))
-    elif is_treebank(text := _decoded(data, name)):
+    elif is_treebank(text := decoded(data, name)):
         return TREEBANK, list(treebank_forms(text, name))
     elif is_toolbox(text):
         return TOOLBOX, list(interlinear_forms(read_toolbox(text, name)))
     else:
         lines = text.splitlines()
-        limit_rows(len(lines) - 1, name)
-        sheets = {
-            "": list(_rows(text, max(DELIMITERS, key=lambda d: sum(d in line for line in lines)), name))
-        }
+        delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
+        sheets = {"": split_rows(text, delimiter, name)}
     if any(map(_is_training_table, sheets.values())):
         raise InputError(
             f"{name}: this is a table of {SOURCE} and {CHANGE} already; give it to --train as it is"

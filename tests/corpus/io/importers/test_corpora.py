@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from reinflect import read_examples
+from reinflect import SAMPLE, make_queries, read_examples
 from reinflect.corpus.io.importers.importing import import_examples
 
 TREEBANK = """\
@@ -28,7 +28,7 @@ TOOLBOX = r"""\_sh v3.0  400  Text
 \ge 1sg- see
 \ps pfx- v
 
-\tx tala .
+\tx tala.
 \mb tala
 \ge house
 \ps n
@@ -86,14 +86,20 @@ def test_the_commonest_form_of_a_cell_is_kept():
     assert {row[0] for row in rows} == {"nisuma", "tisumak"}
 
 
-@pytest.mark.parametrize(
-    "text", [TOOLBOX.replace("tala .", "tala."), JOINED, FLEX], ids=["toolbox", "joined", "flex"]
-)
+@pytest.mark.parametrize("text", [TOOLBOX, JOINED, FLEX], ids=["toolbox", "joined", "flex"])
 def test_interlinear_text_pairs_the_forms_of_a_stem(text):
     assert rows_of(text, newline="\r\n") == [
         ("tisumak", "2SG:NA, PST:NA, 1SG:A", "nisuma", "see"),
         ("nisuma", "1SG:NA, 2SG:A, PST:A", "tisumak", "see · Nisuma tala. “I see a house.”"),
     ]
+
+
+@pytest.mark.parametrize("text", [TOOLBOX, JOINED, FLEX], ids=["toolbox", "joined", "flex"])
+def test_queries_take_only_the_sentences_of_interlinear_text(text):
+    Path("corpus").write_text(text)
+    table = make_queries(SAMPLE / "spanish-train.tsv", "corpus", changes=["TYPE:NEG"])
+    assert [source.split()[0].rstrip(",") for source in table.column("Source")] == ["Nisuma", "Tisumak"]
+    assert table.column("Translation") == ["I see a house.", ""]
 
 
 def test_sentences_whose_tiers_do_not_line_up_are_counted_and_left_out(cli):

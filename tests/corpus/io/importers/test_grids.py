@@ -206,6 +206,7 @@ def test_translations_stay_with_the_forms_that_they_translate(grid, translations
         ("Verbo,Presente\nir,voy\nver,veo", "too little to learn from"),
         ("Source,Change,Target\nvoy,X,fui", "--train"),
         ("Yo canto.\nTú cantas.", "not a conjugation grid"),
+        ("Verbo,Presente,Pasado\ndar,doy,diÃ³", "“diÃ³” is garbled"),
         ("", "not a conjugation grid"),
         ("Verbo,Presente,Pasado\nir,voy," + "a" * 1001, "1,000 characters"),
     ],
