@@ -3,6 +3,7 @@
 from reinflect.checks.findings import check
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.folders import SAMPLE
+from reinflect.corpus.io.importers.importing import import_examples
 from reinflect.corpus.io.table import Table, read_examples, read_table
 from reinflect.corpus.official import fetch
 from reinflect.corpus.prediction import Evidence, Prediction
@@ -56,6 +57,7 @@ __all__ = [
     "fetch",
     "finetune_puzzle",
     "finetune_table",
+    "import_examples",
     "make_queries",
     "parse_treebank",
     "permute",
