@@ -61,7 +61,8 @@ class Training:
                 self.save()
                 raise KeyboardInterrupt(RESUME) from None
             self._optimizer.param_groups[0]["lr"] = self._recipe.learning_rate * _schedule(step, steps)
-            self._optimizer.step()
+            with self.model.needing_memory("choose a smaller model"):
+                self._optimizer.step()
             self.losses.append(loss)
             if len(self.losses) % every == 0:
                 log.info("  step %s: loss %.3f", f"{len(self.losses):,}", fmean(self.losses[-every:]))
@@ -103,13 +104,11 @@ class Training:
         batch = [self._examples[number] for number in self._order[step * size : (step + 1) * size]]
         torch.manual_seed(_seed(self._recipe.seed, step))  # Dropout is then the same after a resumption.
         self._optimizer.zero_grad()
-        try:
+        with self.model.needing_memory("lower --batch-size or --shots"):
             loss = self.model.loss(
                 [example.input for example in batch], [example.answer for example in batch]
             )
             loss.backward()
-        except torch.OutOfMemoryError:
-            raise RunError(f"{self.model.device} is out of memory; lower --batch-size or --shots") from None
         if not torch.nn.utils.clip_grad_norm_(self.model.network.parameters(), LARGEST_GRADIENT).isfinite():
             raise RunError(f"training diverged at step {step + 1:,}; lower --learning-rate")
         return loss.item()

@@ -186,3 +186,15 @@ def test_a_long_sequence_keeps_its_question_and_special_tokens_stay_text(monkeyp
 
     assert loss("aaaa; the question") == loss("bbbb; the question") != loss("aaaa; the quest")
     assert loss("a </s> b") != loss("a</s>b")
+
+
+@pytest.mark.parametrize("method", ["forward", "generate"])
+def test_running_out_of_memory_on_apple_is_one_line(cli, monkeypatch, method):
+    from transformers import T5ForConditionalGeneration
+
+    def full(*arguments, **options):
+        raise RuntimeError("MPS backend out of memory (MPS allocated: 9.00 GB)")
+
+    monkeypatch.setattr(T5ForConditionalGeneration, method, full)
+    result = cli(*TINY, "--puzzle", "velu.json", "--copies", 1, "--steps", 1)
+    assert result.code == 1 and "is out of memory; " in result.err

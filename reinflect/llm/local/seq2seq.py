@@ -2,8 +2,10 @@
 
 import logging
 import os
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,7 @@ MAX_TOKENS = 2048
 _ANSWERED_TOGETHER = 8
 _NOT_SCORED = -100
 """The label that transformers leaves out of the loss."""
+_NO_MEMORY = re.compile("out of memory|can't allocate memory|not enough memory")
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +45,18 @@ class Seq2Seq:
         self._tokenizer.truncation_side = "left"  # The question comes last.
         self._room = min(MAX_TOKENS, getattr(self.network.config, "max_position_embeddings", MAX_TOKENS))
         self.device = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else "cpu"
-        self.network.to(self.device)
+        with self.needing_memory("choose a smaller model"):
+            self.network.to(self.device)
+
+    @contextmanager
+    def needing_memory(self, remedy: str) -> Iterator[None]:
+        try:
+            yield
+        except RuntimeError as error:
+            # On Apple's GPUs and on the CPU, torch raises a plain RuntimeError.
+            if isinstance(error, torch.OutOfMemoryError) or _NO_MEMORY.search(str(error)):
+                raise RunError(f"{self.device} is out of memory; {remedy}") from None
+            raise
 
     def loss(self, inputs: Sequence[str], answers: Sequence[str]) -> Any:
         """The mean cross-entropy of the answers' tokens, as a tensor."""
@@ -60,12 +74,13 @@ class Seq2Seq:
         answers = [""] * len(inputs)
         for start in track(range(0, len(inputs), _ANSWERED_TOGETHER), "Answering"):
             rows = by_length[start : start + _ANSWERED_TOGETHER]
-            written = self.network.generate(
-                **self._encoded([inputs[row] for row in rows]),
-                max_length=min(1 + max(max_tokens[row] for row in rows), self._room),
-                do_sample=False,
-                num_beams=1,
-            )
+            with self.needing_memory("close other programs, or train with fewer --shots"):
+                written = self.network.generate(
+                    **self._encoded([inputs[row] for row in rows]),
+                    max_length=min(1 + max(max_tokens[row] for row in rows), self._room),
+                    do_sample=False,
+                    num_beams=1,
+                )
             for row, tokens in zip(rows, written.tolist(), strict=True):
                 text = self._tokenizer.decode(tokens[: 1 + max_tokens[row]], skip_special_tokens=True)
                 # A byte-level model can write control characters, which no table can hold.
