@@ -25,3 +25,5 @@ class Prediction:
     evidence: tuple[Evidence, ...] = ()
     unparsed: bool = False
     """A model's reply held no answer, so `text` is the source."""
+    fallback: bool = False
+    """A hosted model gave no answer, so this is the learner's."""

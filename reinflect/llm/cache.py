@@ -89,6 +89,9 @@ class Cache:
             self._execute("INSERT OR IGNORE INTO replies SELECT key, value FROM json_each(?)", stored)
             return self._execute("SELECT changes()")[0][0]
 
+    def discard(self, key: str) -> None:
+        self._execute("DELETE FROM replies WHERE key = ?", key)
+
     def batches(self) -> list[Batch]:
         rows = self._execute("SELECT file, id, created, sent FROM batches ORDER BY created")
         return [Batch(file, id, created, json.loads(sent)) for file, id, created, sent in rows]

@@ -1,7 +1,9 @@
 """Estimate what a run would use, and count what it did."""
 
+import logging
 import math
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +12,9 @@ from reinflect.llm.questions import Question
 
 BYTES_PER_TOKEN = 2.5
 """A guess for large vocabularies. SmolLM2's small one gives 1.8 to 2.1 on the official test sets' prompts."""
+COHERE_CALLS_A_MONTH = 1000
+
+log = logging.getLogger(__name__)
 
 
 def estimate_tokens(text: str) -> int:
@@ -36,8 +41,17 @@ class Estimate:
         else:
             self.to_send += 1
             self.input_tokens += estimate_tokens(question.prompt)
-            self.output_tokens += question.likely_tokens
-            self.output_limit += question.max_tokens
+            self.output_tokens += min(question.likely_tokens, question.limit)
+            self.output_limit += question.limit
+
+
+def warn_of_allowance(estimates: Iterable[Estimate]) -> None:
+    calls = sum(estimate.to_send for estimate in estimates if estimate.model.startswith("cohere/"))
+    if calls > COHERE_CALLS_A_MONTH:
+        log.warning(
+            "this needs %s calls, but Cohere allows %s a month on trial keys and for some models",
+            *(f"{calls:,}", f"{COHERE_CALLS_A_MONTH:,}"),
+        )
 
 
 class DryRun(Exception):

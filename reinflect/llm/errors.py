@@ -9,9 +9,18 @@ from email.utils import parsedate_to_datetime
 
 MAX_MESSAGE = 200
 
-_SPENT = re.compile(r"insufficient_quota|billing_hard_limit|(/ ?|per )month|monthly", re.IGNORECASE)
+_SPENT = re.compile(
+    r"insufficient_quota|billing_hard_limit|credit_balance_exhausted|(/ ?|per[ -])month|monthly",
+    re.IGNORECASE,
+)
 _NO_MODEL = re.compile(
     r"model_not_found|(invalid|unknown) model|\bmodel\b.*\b(not found|not exist|was removed)", re.IGNORECASE
+)
+_COMPLAINT = re.compile(
+    r"^\W*error\W*(?:$|[:\d])|\b(?:rate.?limit|too many requests|try again later|bad gateway|invalid api key"
+    r"|an error occurred|(?:server|internal|upstream|connection|network) error|quota exceeded"
+    r"|(?:service|temporarily) unavailable|(?:request|gateway) time(?:d | |-)?out"
+    r"|(?:server|model|engine) (?:is )?(?:currently )?(?:busy|overloaded))"
 )
 
 
@@ -42,6 +51,10 @@ class RejectedError(RequestError):
     """This request will never work as it is. Others may."""
 
 
+class NoRoomError(RejectedError):
+    """The model spent its tokens before it wrote anything."""
+
+
 class FatalError(RequestError):
     """No request will work."""
 
@@ -64,10 +77,14 @@ def error_for(status: int, headers: Mapping[str, str], body: object, model: str)
         return FatalError("refused access with this API key", detail)
     if status == 402 or (status in (400, 429) and _SPENT.search(str(body))):
         return FatalError("says that the key's quota is spent", detail)
+    if status == 429 and "request too large" in detail.casefold():
+        return RejectedError("allows this key too few tokens a minute for the request", detail)
     if status == 429:
         return RateLimitError("limited the rate", detail, wait)
     if status == 404 or (status in (400, 422) and _NO_MODEL.search(detail)):
         return NotFoundError(f"knows no model called {model}, or serves its API under another path", detail)
+    if status == 400 and "output limit was reached" in detail:
+        return NoRoomError("ran out of tokens", detail)
     if status in (400, 413, 422):
         return RejectedError("rejected the request", detail)
     if status in (408, 409, 499) or (status >= 500 and status != 501):
@@ -88,6 +105,16 @@ def connection_error(error: BaseException | None) -> RequestError:
 
 def unreadable() -> RequestError:
     return TransientError("answered with something that is not a model's reply in JSON")
+
+
+def is_error_message(text: str, prompt: str) -> bool:
+    """Whether a gateway has passed off its own complaint as the model's reply.
+
+    The words of a complaint can also be those of an English sentence, so none counts that the prompt has.
+    """
+    text = text.strip().casefold()
+    words = _COMPLAINT.findall(text) if len(text) <= MAX_MESSAGE and "\n" not in text else []
+    return bool(words) and not any(word in prompt.casefold() for word in words)
 
 
 def one_line(text: str) -> str:

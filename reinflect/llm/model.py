@@ -1,6 +1,7 @@
 """What a model is."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -9,6 +10,10 @@ Parameters = dict[str, Any]
 
 # Some chat templates open the tag in the prompt, so that the reply only closes it.
 _THINKING = re.compile(r"\A.*</think>|<think>.*", re.DOTALL)
+_DELIBERATION = re.compile(
+    r"\b(?:okay,|alright,|hmm+|wait,|maybe|let me(?! know)|let['’]s|the user|(?:I|we) need to)(?!\w)",
+    re.IGNORECASE,
+)
 
 
 def messages(prompt: str) -> list[Any]:
@@ -21,6 +26,8 @@ class Request:
     """A hash of everything that can change the reply."""
     prompt: str
     parameters: Parameters
+    read: Callable[["Reply"], object]
+    """Gives something false for a reply that holds no answer."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +47,15 @@ class Reply:
         return cls(text.encode(errors="replace").decode(), truncated, read, written, sent)
 
     @property
+    def may_be_thinking(self) -> bool:
+        """Thinking that the prompt opened and the token limit cut off has no tag at all."""
+        return self.truncated and "</think>" not in self.text
+
+    @property
     def said(self) -> str:
         """The text without the model's thinking."""
+        if self.may_be_thinking and _DELIBERATION.search(self.text):
+            return ""
         return _THINKING.sub("", self.text)
 
 

@@ -15,6 +15,14 @@ class ModelOptions:
     base_url: Optional[str] = option("another server that speaks the vendor's protocol", None, metavar="URL")
     api_key_env: Optional[str] = option("the environment variable that holds the key", None, metavar="NAME")
     temperature: Optional[float] = option("default: that of the method's paper", None, metavar="T")
+    max_tokens: Optional[int] = option(
+        "the longest reply (default: what the method needs, and more if the model thinks)", None, metavar="N"
+    )
+    fallback: bool = option(
+        "finish even if the server rejects rows; a row with no answer gets the learner's, marked as such "
+        "(in puzzle and parse it counts as wrong)",
+        False,
+    )
     concurrency: int = option("requests in flight at once (default: 8)", 8, metavar="N")
     requests_per_minute: Optional[float] = option(
         "never go faster (default: adapt to the server)", None, metavar="N"
@@ -29,7 +37,7 @@ class ModelOptions:
     """Which of several like runs this is. Each repeat gets replies of its own."""
 
     def __post_init__(self) -> None:
-        for name in ("concurrency", "requests_per_minute", "timeout", "limit"):
+        for name in ("max_tokens", "concurrency", "requests_per_minute", "timeout", "limit"):
             if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
                 raise InputError(f"--{name.replace('_', '-')} must be a number above 0")
         if self.temperature is not None and not 0 <= self.temperature < math.inf:

@@ -29,6 +29,7 @@ class Question(Generic[Answer]):
     read: Callable[[Reply], Answer]
     """Finds the answer. It must cope with any text."""
     max_tokens: int
+    """The method's own limit, which users override."""
     likely_tokens: int
     """The usual length of the reply, for a dry run's estimate."""
     about: Mapping[str, object] = field(default_factory=dict)
@@ -39,9 +40,15 @@ class Question(Generic[Answer]):
         endpoint = self.respondent.endpoint
         return endpoint.name, endpoint.options.repeat, self.prompt
 
+    @property
+    def limit(self) -> int:
+        return self.respondent.endpoint.options.max_tokens or self.max_tokens
+
     @cached_property
     def request(self) -> Request:
-        return self.respondent.endpoint.request(self.prompt, self.respondent.temperature, self.max_tokens)
+        endpoint = self.respondent.endpoint
+        parameters = endpoint.parameters(self.respondent.temperature, self.limit)
+        return Request(endpoint.cache_key(self.prompt, parameters), self.prompt, parameters, self.read)
 
 
 @dataclass(frozen=True)

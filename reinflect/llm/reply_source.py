@@ -9,11 +9,13 @@ from typing import Any
 from reinflect.errors import InputError
 from reinflect.llm.cache import Cache, default_path
 from reinflect.llm.cost import Estimate, Usage
+from reinflect.llm.errors import is_error_message
 from reinflect.llm.model import Reply, Request
 from reinflect.llm.options import ModelOptions
 from reinflect.llm.providers.endpoint import Endpoint
 from reinflect.llm.questions import Question
 from reinflect.llm.reply_log import Asked, read_log
+from reinflect.llm.transport.adaptation import token_limit
 from reinflect.llm.transport.live import GivenUp, send_live
 from reinflect.llm.transport.sender import Sender
 
@@ -56,6 +58,10 @@ class ReplySource:
             found |= {key: self.cache.get(key) for key in missing}
         return [found[question.request.key] for question in questions]
 
+    def rejection(self, question: Question[Any]) -> str | None:
+        """Why the server will not answer this question, if it has said so."""
+        return self._sender(question.respondent.endpoint).rejected.get(question.request.key)
+
     def _stored(self, question: Question[Any]) -> Reply | None:
         model, key = question.respondent.endpoint.name, question.request.key
         reply = self._log.get(question.asked) if self._options.replay else self.cache.get(key)
@@ -64,8 +70,18 @@ class ReplySource:
                 f"{self._options.replay} has no reply from {model} to one of the prompts; "
                 "replay it with the run's own system, data and options"
             )
+        if reply and not self._options.replay and self._is_worth_asking_again(reply, question):
+            if not self._options.dry_run:
+                self.cache.discard(key)
+            return None
         self.usage[model].cached += reply is not None
         return reply
+
+    def _is_worth_asking_again(self, reply: Reply, question: Question[Any]) -> bool:
+        """A gateway's complaint, or a reply that was cut off before any answer and never had more room."""
+        if reply.truncated and not self._options.max_tokens and token_limit(reply.sent) == question.limit:
+            return not (reply.said.strip() and question.read(reply))
+        return is_error_message(reply.text, question.prompt)
 
     def _fetch(self, questions: Iterable[Question[Any]]) -> None:
         wanted: dict[Sender, list[Request]] = defaultdict(list)
@@ -86,11 +102,10 @@ class ReplySource:
 
     def _send(self, sender: Sender, requests: Sequence[Request]) -> None:
         """Fetch replies into the cache now. A batch that holds some is awaited, not paid for again."""
-        keys = {request.key for request in requests}
-        if keys & self.cache.batched_keys():
+        if {request.key for request in requests} & self.cache.batched_keys():
             from reinflect.llm.transport.batches import Batches
 
-            Batches(sender, self.cache, self.usage[sender.endpoint.name].add).collect(keys)
+            Batches(sender, self.cache, self.usage[sender.endpoint.name].add).collect(requests)
         if requests and sender not in self._given_up:
             try:
                 reason = send_live(sender, requests, self.cache, self.usage[sender.endpoint.name].add)
@@ -109,10 +124,10 @@ class ReplySource:
             if requests and sender not in self._given_up and self._works(sender, requests):
                 self._batched.update(request.key for request in requests)
                 batches = Batches(sender, self.cache, self.usage[sender.endpoint.name].add)
-                batches.submit(requests)
+                batches.submit([request for request in requests if request.key not in sender.rejected])
                 under_way.append((sender, batches, requests))
         for sender, batches, requests in under_way:
-            batches.collect({request.key for request in requests})
+            batches.collect(requests)
             self.reason = batches.reason or self.reason
             self._send(sender, [request for request in requests if request.key in batches.unfinished])
             if batches.cancelled:
@@ -128,6 +143,8 @@ class ReplySource:
         taken = self.cache.batched_keys()
         trials = [request for request in requests if request.key not in taken][:BATCH_TRIES]
         for request in trials:
-            if not sender.has_replied:
+            if not sender.has_replied and request.key not in sender.rejected:
                 self._send(sender, [request])
+        if self._options.fallback and all(request.key in sender.rejected for request in trials):
+            return True
         return sender.has_replied or not trials or any(self.cache.get(request.key) for request in trials)

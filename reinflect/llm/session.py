@@ -13,7 +13,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from reinflect.errors import RunError
-from reinflect.llm.cost import BYTES_PER_TOKEN, DryRun
+from reinflect.llm.cost import BYTES_PER_TOKEN, DryRun, warn_of_allowance
+from reinflect.llm.model import Reply
 from reinflect.llm.options import ModelOptions
 from reinflect.llm.questions import Dialogue, Question
 from reinflect.llm.reply_log import Exchange, ReplyLog
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from reinflect.llm.reply_source import ReplySource
 
 RESUME = "Run the same command again to resume: the replies so far are saved."
+FINISH = "To finish without the rows that the server rejects, add --fallback."
 
 Result = TypeVar("Result")
 
@@ -36,6 +38,7 @@ class Session:
         self._options = options
         self._dialogues: list[tuple[Dialogue[Any], Mapping[str, object]]] = []
         self._answers: dict[int, Any] = {}
+        self._rejections: list[str] = []
         self.replies = ReplyLog(options.replay)
 
     def ask(
@@ -61,11 +64,17 @@ class Session:
                 if usage and not self._options.dry_run:
                     log.info("%s: %s.", model, usage)
         if self._options.dry_run:
+            warn_of_allowance(source.estimates.values())
             raise DryRun(list(source.estimates.values()))
         if unanswered := len(self._dialogues) - len(self._answers):
+            advice = f"{RESUME} {FINISH}" if self._rejections and not self._options.fallback else RESUME
             raise RunError(
                 f"{unanswered:,} of {len(self._dialogues):,} rows are unanswered, so nothing was written: "
-                f"{(source.reason or '').rstrip('.')}. {RESUME}"
+                f"{(source.reason or '').rstrip('.')}. {advice}"
+            )
+        if self._rejections:
+            log.warning(
+                "going on without %d rejected requests: %s", len(self._rejections), self._rejections[-1]
             )
 
     def _hold_dialogues(self, source: "ReplySource") -> None:
@@ -82,13 +91,19 @@ class Session:
         for (number, question), reply in zip(
             questions.items(), source.replies(list(questions.values())), strict=True
         ):
+            about = {**self._dialogues[number][1], **question.about}
+            if not reply and (rejection := source.rejection(question)):
+                self._rejections.append(rejection)
+                if self._options.fallback:
+                    reply, about = Reply(""), {**about, "rejected": rejection}
             if reply:
                 answers[number] = question.read(reply)
-                about = {**self._dialogues[number][1], **question.about}
                 self.replies.append(Exchange(question.asked, about, reply, answers[number]))
         return answers
 
 
 def _filler(question: Question[str]) -> str:
     """For counting only: as long as the notes are likely to be, and as unlike the others."""
-    return question.request.key[:16].ljust(round(question.likely_tokens * BYTES_PER_TOKEN), "x")
+    return question.request.key[:16].ljust(
+        round(min(question.likely_tokens, question.limit) * BYTES_PER_TOKEN), "x"
+    )

@@ -25,6 +25,8 @@ def whole_lines(reply: Reply) -> str:
 def marked_answer(reply: Reply) -> str | None:
     """The last `**[…]**`: earlier ones belong to drafts, or to puzzles that the model set itself."""
     answers = [text for text in map(normalize, _MARKED.findall(reply.said)) if text]
+    if reply.may_be_thinking and answers[-2:-1] != answers[-1:]:
+        return None  # The answer comes last, so a reply that was cut off has none, unless it loops on one.
     return answers[-1] if answers else None
 
 

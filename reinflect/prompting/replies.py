@@ -16,6 +16,8 @@ THE_SOURCE_AGAIN = 75
 """The similarity from which a row's first column is taken for the source, miscopied."""
 FAMILIAR = 0.45
 """The share of a line's letter trigrams that the prompt must hold for it to pass as the same language."""
+FOREIGN = 0.25
+"""Below this share, several words in plain ASCII are a message from the service, not a rare form."""
 
 _FENCE = re.compile(r"```(?:\w*[ \t]*$)?", re.MULTILINE)
 _HEADER = re.compile(r"\W*(id\W+)?source\W+change\W+target\W*|[-|: ]*", re.IGNORECASE)
@@ -28,6 +30,7 @@ _OTHER_COLUMN = re.compile(r"\W*(source|change)\W*:", re.IGNORECASE)
 _CHAT = re.compile(
     r"\b(?:sure|certainly|okay|of course|here(?= is| it| are| you|['’]s)|sorry|apologi[sz]e|cannot|can['’]t"
     r"|unable|unknown|unclear|don['’]t know|please|based on|examples?|explanation|sentence|column)\b"
+    r"|^\W*(?:ok|error|overloaded|unauthori[sz]ed|forbidden|timeout|null|none|undefined|n/a)\W*$"
 )
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f]")
 _TAG = re.compile(r"[A-Z\[\]]+:[A-Z\d_]+")
@@ -44,6 +47,8 @@ def parse_reply(reply: Reply, prompt: Prompt, spelling: Spelling) -> str | None:
     """
     lines = _FENCE.sub("\n", _CONTROL.sub("", whole_lines(reply))).splitlines()
     known = " ".join([prompt.query.source, *(f"{row.source} {row.target}" for row in prompt.exemplars)])
+    if reply.may_be_thinking:
+        lines = _opening(lines, prompt, known)
     offers = sorted(_offered(lines, prompt, spelling), key=lambda offer: not offer[0])
     last_resort = None
     for marked, offer in offers:
@@ -54,9 +59,12 @@ def parse_reply(reply: Reply, prompt: Prompt, spelling: Spelling) -> str | None:
             continue
         # A suppletive form, such as Bribri "Bùr" for "Ye' tö i búk", is like nothing in the prompt.
         short = _is_short(answer, prompt)
-        if _is_familiar(answer, known) or (marked and short):
+        familiarity = _familiarity(answer, known)
+        if familiarity >= FAMILIAR or (marked and short):
             return answer
-        last_resort = last_resort or (answer if short else None)
+        is_message = familiarity < FOREIGN and " " in answer and answer.isascii()
+        if short and not is_message:
+            last_resort = last_resort or answer
     return last_resort
 
 
@@ -65,6 +73,16 @@ def parse_reasoned_reply(reply: Reply, prompt: Prompt, spelling: Spelling) -> st
     if marked := marked_answer(reply):
         return parse_reply(Reply(f"Answer:\n{marked}"), prompt, spelling)
     return None if reply.truncated else parse_reply(reply, prompt, spelling)
+
+
+def _opening(lines: list[str], prompt: Prompt, known: str) -> list[str]:
+    """The first line, if it could be an answer that the model then ran on from. Later ones may be drafts."""
+    line = next((line.strip() for line in lines if not _HEADER.fullmatch(line)), "")
+    is_row = any(tag in line for tag in prompt.query.change) and line.lstrip('"').startswith(
+        prompt.query.source
+    )
+    is_bare = line != prompt.query.source and _is_short(line, prompt) and not _is_chat(line, known)
+    return [line] if is_row or is_bare else []
 
 
 def _offered(lines: list[str], prompt: Prompt, spelling: Spelling) -> Iterator[tuple[bool, str]]:
@@ -127,10 +145,10 @@ def _is_chat(line: str, known: str) -> bool:
     return bool(set(_CHAT.findall(line.casefold())) - set(_CHAT.findall(known.casefold())))
 
 
-def _is_familiar(line: str, known: str) -> bool:
+def _familiarity(line: str, known: str) -> float:
     text, known = f" {line} ".casefold(), f" {known} ".casefold()
     trigrams = [text[start : start + 3] for start in range(len(text) - 2)]
-    return sum(trigram in known for trigram in trigrams) >= FAMILIAR * len(trigrams)
+    return sum(trigram in known for trigram in trigrams) / len(trigrams)
 
 
 def _is_short(line: str, prompt: Prompt) -> bool:

@@ -6,7 +6,6 @@ from typing import Optional
 from reinflect.errors import InputError
 from reinflect.llm.options import ModelOptions
 from reinflect.options import WithSeed, option, require_choice
-from reinflect.prompting.prose import MAX_PROSE_TOKENS
 from reinflect.puzzles.methods import (
     FEW_SHOT,
     METHODS,
@@ -22,11 +21,6 @@ MAX_DIRECT_TOKENS = 1024
 class PuzzleSettings(WithSeed, ModelOptions):
     method: str = option(f"{', '.join(METHODS)} (default: {FEW_SHOT})", FEW_SHOT, metavar="M")
     repeats: int = option("runs to average (default: 1; the paper has 3)", 1, metavar="N")
-    max_tokens: Optional[int] = option(
-        f"the longest reply (default: {MAX_PROSE_TOKENS}; {MAX_DIRECT_TOKENS} for zero-shot and few-shot)",
-        None,
-        metavar="N",
-    )
     family: list[str] = option(
         "the family of every puzzle's language, or of each (default: inferred)", [], nargs="+", metavar="NAME"
     )
@@ -41,8 +35,8 @@ class PuzzleSettings(WithSeed, ModelOptions):
         if isinstance(self.family, str):
             raise InputError("family must be a list of names")
         require_choice("--method", self.method, METHODS)
-        if self.repeats < 1 or (self.max_tokens is not None and self.max_tokens < 1):
-            raise InputError("--repeats and --max-tokens must be at least 1")
+        if self.repeats < 1:
+            raise InputError("--repeats must be at least 1")
         if self.family and self.method not in (ONE_STAGE, TWO_STAGES):
             raise InputError(f"--family needs --method {TWO_STAGES} or {ONE_STAGE}")
         if self.method != TWO_STAGES and (

@@ -7,8 +7,8 @@ from reinflect.corpus.example import Query
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.training import TrainingSet
 from reinflect.llm.session import Pending, Session
-from reinflect.systems import hosted
 from reinflect.systems.combining import Combiner
+from reinflect.systems.hosted import Hosted
 from reinflect.systems.protocol import HostedSystem
 from reinflect.systems.settings import Settings
 
@@ -45,5 +45,5 @@ class Consulting:
 
 
 def build(name: str, training: TrainingSet, settings: Settings) -> Consulting:
-    model = hosted.build(name.partition("+")[2], training, settings)  # Bad options fail before training.
+    model = Hosted(name.partition("+")[2], training, settings)  # Bad options fail before training.
     return Consulting(Combiner(training, settings.seed), model)

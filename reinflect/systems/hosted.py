@@ -1,7 +1,9 @@
 """The method of Haley (2024): a hosted model completes a CSV of similar examples, perhaps with notes."""
 
+import logging
 from collections.abc import Mapping, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 
 from reinflect.corpus.example import Query
 from reinflect.corpus.prediction import Prediction
@@ -12,18 +14,22 @@ from reinflect.llm.session import Pending, Session
 from reinflect.prompting.csv_prompt import CsvPrompter, Prompt, csv_row
 from reinflect.prompting.prose import LIKELY_PROSE_TOKENS, MAX_PROSE_TOKENS, asking_for_notes
 from reinflect.prompting.replies import parse_reasoned_reply, parse_reply
-from reinflect.prompting.strategies import STRATEGIES, TwoStages
-from reinflect.systems.settings import HostedSettings
+from reinflect.prompting.strategies import STRATEGIES
+from reinflect.systems import offline
+from reinflect.systems.protocol import LocalSystem
+from reinflect.systems.settings import HostedSettings, Settings
 
 TOKEN_STEP = 256
 
+log = logging.getLogger(__name__)
+
 
 class Hosted:
-    def __init__(self, model: Respondent, training: TrainingSet, stages: TwoStages | None = None) -> None:
-        self._model = model
+    def __init__(self, name: str, training: TrainingSet, settings: HostedSettings) -> None:
+        self._stages = STRATEGIES[settings.prompt]
+        self._model = Respondent(name, settings, self._stages.temperature if self._stages else None)
         self._prompter = CsvPrompter(training.examples)
         self._spelling = training.spelling
-        self._stages = stages
 
     def request(
         self, queries: Sequence[Query], session: Session, about: Mapping[str, object]
@@ -56,10 +62,41 @@ class Hosted:
         )
 
 
+class WithFallback:
+    """The learner answers the rows that the model does not. It is trained only if there are any."""
+
+    def __init__(self, name: str, training: TrainingSet, settings: Settings) -> None:
+        self._name, self._training, self._seed = name, training, settings.seed
+        self._model = Hosted(name, training, settings)
+
+    @cached_property
+    def _learner(self) -> LocalSystem:
+        return offline.learner(self._training.examples, self._seed)
+
+    def request(
+        self, queries: Sequence[Query], session: Session, about: Mapping[str, object]
+    ) -> Pending[list[Prediction]]:
+        pending = self._model.request(queries, session, about)
+
+        def completed() -> list[Prediction]:
+            predictions = pending()
+            if rows := [row for row, prediction in enumerate(predictions) if prediction.unparsed]:
+                log.warning(
+                    "%s: %d of %d rows have the learner's answer, not that of %s",
+                    *(about["file"], len(rows), len(queries), self._name),
+                )
+                for row, found in zip(
+                    rows, self._learner.predict_all([queries[row] for row in rows]), strict=True
+                ):
+                    predictions[row] = replace(found, fallback=True)
+            return predictions
+
+        return completed
+
+
 def _about(query: Query) -> dict[str, object]:
     return {"source": query.source, "change": str(query.change)}
 
 
-def build(name: str, training: TrainingSet, settings: HostedSettings) -> Hosted:
-    stages = STRATEGIES[settings.prompt]
-    return Hosted(Respondent(name, settings, stages.temperature if stages else None), training, stages)
+def build(name: str, training: TrainingSet, settings: Settings) -> Hosted | WithFallback:
+    return WithFallback(name, training, settings) if settings.fallback else Hosted(name, training, settings)

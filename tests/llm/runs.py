@@ -38,6 +38,7 @@ FAULTS = {
     "empty": lambda request: "",
     "null content": lambda request: None,
     "truncated": lambda request: Cut(model(request)[:-4]),
+    "an error as the reply": lambda request: "Rate limit exceeded",
     "half a JSON body": lambda request: Raw(200, b'{"id": "1", "cho'),
     "JSON with no reply": lambda request: Raw(200, b'{"choices": null, "usage": null}'),
     "HTML": lambda request: Raw(200, b"<html>Log in to use the Wi-Fi</html>", {"Content-Type": "text/html"}),

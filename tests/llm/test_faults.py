@@ -1,15 +1,22 @@
+import _thread
 import json
+import signal
+import threading
 import time
 from email.utils import formatdate
 from pathlib import Path
 
 import pytest
 
-from reinflect import read_table
+from reinflect import Settings, read_table
 from reinflect.llm.errors import error_for
+from reinflect.llm.providers.endpoint import Endpoint
 from reinflect.llm.transport import sender
+from reinflect.llm.transport.adaptation import Adaptation
 from tests.llm.runs import FAULTS, ROWS, TIMEOUT, Faulty, model, predict, written
 from tests.loopback import Cut, Raw, error, serve
+
+BOTH_LIMITS = "max_completion_tokens max_tokens"
 
 
 def logged():
@@ -34,6 +41,8 @@ def test_every_passing_fault_leaves_the_output_as_it_would_be(cli, provider):
         (error(400, "invalid request: model 'm' not found"), "no model called m"),
         (error(429, "Check your plan", type="insufficient_quota"), "quota is spent"),
         (error(429, "This Trial key is limited to 1000 API calls / month."), "quota is spent"),
+        (error(429, "You are past the per-month request limit for this model"), "quota is spent"),
+        (error(429, "No credit", type="requests", code="credit_balance_exhausted"), "quota is spent"),
         (error(402, "Add a\npayment method\x1b[2J"), "Add a payment method"),
         (error(429, "Later", {"retry_after": "86400"}), "86,400 seconds"),
     ],
@@ -53,7 +62,15 @@ def test_a_server_that_is_not_there_is_one_line(cli, provider):
     assert result.code == 1 and result.err.count("\n") == 1 and "could not be reached" in result.err
 
 
-@pytest.mark.parametrize("response", [error(500, "Oops"), error(400, "The prompt is too long")])
+@pytest.mark.parametrize(
+    "response",
+    [
+        error(500, "Oops"),
+        error(400, "The prompt is too long"),
+        error(429, "Request too large for m on tokens per min (TPM): Limit 30000, Requested 31000."),
+        "Rate limit exceeded",
+    ],
+)
 def test_unanswered_rows_are_counted_and_asked_again_by_the_next_run(cli, provider, response):
     def failing(request):
         first_two = list(dict.fromkeys(sent.prompt for sent in server.requests))[:2]
@@ -128,9 +145,10 @@ def rejecting(**unless):
 @pytest.mark.parametrize(
     ("provider", "unless", "sent"),
     [
-        ("openai", {"temperature": "reasoning_effort"}, "max_completion_tokens reasoning_effort temperature"),
-        ("openai", {"temperature": None}, "max_completion_tokens"),
-        ("openai", {"reasoning_effort": None, "temperature": None}, "max_completion_tokens"),
+        ("openai", {"temperature": "reasoning_effort"}, f"{BOTH_LIMITS} reasoning_effort temperature"),
+        ("openai", {"temperature": None}, BOTH_LIMITS),
+        ("openai", {"reasoning_effort": None, "temperature": None}, BOTH_LIMITS),
+        ("openai", {"max_tokens": None}, "max_completion_tokens temperature"),
         ("openai", {"max_completion_tokens": None}, "max_tokens temperature"),
         ("cohere", {"temperature": None}, "max_tokens"),
     ],
@@ -156,12 +174,82 @@ def limit_of(request):
     return request.body.get("max_tokens") or request.body["max_completion_tokens"]
 
 
-@pytest.mark.parametrize("thought", [None, "<think>Hmm"])
+NO_ROOM = error(400, "Could not finish the message because max_tokens or model output limit was reached.")
+THOUGHTS = {
+    "hidden": Cut(None),
+    "tagged": Cut("<think>Hmm"),
+    "untagged": Cut("Okay, the user wants the past.\n¿Ella guardaba las semillas?\nWait, is that it?\n" * 9),
+    "untagged, in Spanish": Cut(
+        "Primero hay que mirar bien qué hacen los ejemplos con el verbo de cada una de estas oraciones.\n"
+        "¿Ella guardaba las semillas?\nPero el cambio pide otro tiempo, y quizá también otra persona; "
+        "conviene repasar la tabla fila por fila antes de decidir, porque hay verbos irregulares que"
+    ),
+    "no room": NO_ROOM,
+}
+
+
+@pytest.mark.parametrize("thought", THOUGHTS)
 def test_a_model_that_thinks_its_tokens_away_is_given_more_once(cli, provider, thought):
-    with serve(lambda request: model(request) if limit_of(request) > 2000 else Cut(thought)) as server:
+    def thinking(request):
+        return model(request) if limit_of(request) > 256 else THOUGHTS[thought]
+
+    with serve(thinking) as server:
         result = cli(*predict(server, "--concurrency", 1, "--limit", 3, provider=provider))
-    assert [limit_of(request) for request in server.requests] == [256, 1024, 4096, 4096, 4096]
-    assert "allowing it 4096" in result.err and "unparsed" not in result.err
+    assert [limit_of(request) for request in server.requests] == [256, 1024, 1024, 1024]
+    assert "allowing it 1024" in result.err
+    assert read_table("out.tsv").column("Predicted Target") == list(map(model, server.requests[1:]))
+
+
+@pytest.mark.parametrize("thought", THOUGHTS)
+@pytest.mark.parametrize(
+    ("options", "limits"), [([], [256, 1024, 4096, 16384]), (["--max-tokens", 99], [99])]
+)
+def test_thinking_that_never_ends_is_no_answer(cli, provider, thought, options, limits):
+    with serve(lambda request: THOUGHTS[thought]) as server:
+        result = cli(*predict(server, "--limit", 1, *options, provider=provider))
+    assert sorted(set(map(limit_of, server.requests))) == limits
+    assert "1 unparsed" in result.err and "--max-tokens" in result.err
+
+
+def test_a_server_that_reads_only_max_tokens_sees_the_limit(cli):
+    with serve(model) as server:
+        cli(*predict(server, "--limit", 1))
+    assert server.requests[0].body["max_tokens"] == server.requests[0].body["max_completion_tokens"] == 256
+
+
+def test_openai_itself_gets_only_the_limit_that_all_its_models_take():
+    endpoint = Endpoint("openai/m", Settings())
+    assert Adaptation(endpoint).apply(asked := endpoint.parameters(0.1, 256)) == asked
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "Unsupported parameter: 'max_tokens' is not supported. Use 'max_completion_tokens' instead.",
+        "Setting 'max_tokens' and 'max_completion_tokens' at the same time is not supported.",
+    ],
+)
+def test_the_limit_that_a_complaint_names_first_is_dropped(cli, complaint):
+    with serve(lambda r: error(400, complaint) if "max_tokens" in r.body else model(r)) as server:
+        assert cli(*predict(server, "--limit", 3, "--concurrency", 1)).code == 0
+    assert len(server.requests) == 4
+
+
+@pytest.mark.parametrize("batch", [False, True])
+def test_ctrl_c_is_heard_where_it_does_not_end_a_wait(cli, batch):
+    """`interrupt_main` only sets a flag, as Ctrl-C does on Windows."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would ignore it.
+
+    def busy(request):
+        if batch and request.body:
+            return model(request)
+        threading.Timer(0.3, _thread.interrupt_main).start()
+        return error(503, "Busy", {"retry_after": "590"})
+
+    with serve(busy) as server:
+        start = time.monotonic()
+        assert cli(*predict(server, "--concurrency", 1, *["--batch"] * batch)).code == 130
+    assert time.monotonic() - start < 500
 
 
 @pytest.mark.parametrize("spoilt", ["empty", "truncated"])

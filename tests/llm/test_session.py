@@ -39,6 +39,12 @@ def test_a_dry_run_counts_what_the_run_then_sends(cli):
     assert 2 < sum(len(request.prompt) for request in server.requests) / tokens < 4
 
 
+def test_a_dry_run_warns_of_coheres_monthly_allowance(cli, official):
+    command = "submit", "--data", official, "--dry-run", "--system"
+    assert "1,887 calls, but Cohere allows 1,000 a month" in cli(*command, "cohere/m").err
+    assert "a month" not in cli(*command, "openai/m", "cohere/m", "--limit", 100).err
+
+
 def test_a_run_ends_with_the_tokens_that_the_server_counted(cli, provider):
     with serve(lambda request: "" if len(server.requests) == 1 else "hola") as server:
         result = cli(*predict(server, "--limit", 5, "--concurrency", 1, provider=provider))

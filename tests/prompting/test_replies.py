@@ -6,7 +6,7 @@ from reinflect import Change, Example, Query
 from reinflect.corpus.training import TrainingSet
 from reinflect.llm.model import Reply
 from reinflect.prompting.csv_prompt import CsvPrompter
-from reinflect.prompting.replies import parse_reply
+from reinflect.prompting.replies import parse_reasoned_reply, parse_reply
 from tests.prompting.shapes import SHAPES
 
 TRAINING = TrainingSet(
@@ -38,6 +38,10 @@ def test_the_answer_is_found_and_respelt(shape):
         "",
         "```\n```",
         "Sorry!",
+        "Rate limit exceeded",
+        "Lo siento, imposible",
+        "null",
+        "N/A",
         "I don't know.",
         "<think>Él pa' qué no bailará",
         "I'm sorry, but I cannot help with that language.",
@@ -103,9 +107,18 @@ def test_an_answer_that_looks_like_something_else_is_found(shape, example, sourc
     [
         (Reply(ANSWER[:-3], truncated=True), None),
         (Reply(f"{ANSWER}\nAnswer: {ANSWER[:-3]}", truncated=True), ANSWER),
+        (Reply(f"{QUERY.source}\n{ANSWER}\nor else", truncated=True), None),
+        (Reply(f"{ANSWER}\nWait, that is", truncated=True), None),
+        (Reply(f"Hmm.</think>Here it is:\n{ANSWER}\nand so", truncated=True), ANSWER),
         (Reply(f"{QUERY.source}\n</think>\n{ANSWER}"), ANSWER),
         (Reply(f"\x1b[1m{ANSWER}\x1b[0m\x00"), ANSWER),
     ],
 )
 def test_a_cut_line_thinking_and_control_characters_are_no_part_of_an_answer(reply, answer):
     assert parse_reply(reply, PROMPT, TRAINING.spelling) == answer
+
+
+@pytest.mark.parametrize(("times", "answer"), [(1, None), (3, ANSWER)])
+def test_a_mark_in_reasoning_that_was_cut_off_is_a_draft_unless_the_model_loops_on_it(times, answer):
+    reply = Reply(f"It could be **[{ANSWER}]**\n" * times + "But", truncated=True)
+    assert parse_reasoned_reply(reply, PROMPT, TRAINING.spelling) == answer

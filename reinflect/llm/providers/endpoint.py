@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from reinflect.errors import InputError
-from reinflect.llm.model import Request, messages
+from reinflect.llm.model import Parameters, messages
 from reinflect.llm.options import ModelOptions
 
 NO_KEY = "no-key"
@@ -51,17 +51,19 @@ class Endpoint:
         self.server = parts._replace(netloc=parts.netloc.rpartition("@")[2].lower()).geturl()
         """The URL without a user or a password: the only form that is shown or stored."""
 
-    def request(self, prompt: str, temperature: float, max_tokens: int) -> Request:
-        parameters = {
+    def parameters(self, temperature: float, max_tokens: int) -> Parameters:
+        return {
             "model": self.model,
             "temperature": float(temperature),
             self.vendor.limit_parameter: max_tokens,
         }
+
+    def cache_key(self, prompt: str, parameters: Parameters) -> str:
         # Users' caches are found by this hash: a change to it needs a new cache format.
         deciding = json.dumps(
             [self.provider, self.server, messages(prompt), parameters, self.options.repeat], sort_keys=True
         )
-        return Request(hashlib.sha256(deciding.encode()).hexdigest(), prompt, parameters)
+        return hashlib.sha256(deciding.encode()).hexdigest()
 
     def checked_key(self) -> str:
         """The key to send, once it is clear where it will go."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import openai
 
-from reinflect.llm.errors import connection_error, error_for, unreadable
+from reinflect.llm.errors import RejectedError, connection_error, error_for, unreadable
 from reinflect.llm.model import Parameters, Reply, messages
 from reinflect.llm.providers.endpoint import Endpoint
 from reinflect.llm.providers.http import http_client
@@ -48,8 +48,13 @@ def read_completion(completion: Any, sent: Parameters) -> Reply:
     choice, usage = completion["choices"][0], completion.get("usage") or {}
     if choice.get("finish_reason") in ("error", "abort"):
         raise unreadable()
-    content = choice["message"].get("content") or choice["message"].get("refusal") or ""
+    if choice.get("finish_reason") == "content_filter":
+        raise RejectedError("stopped the reply with its content filter")
+    content, refusal = choice["message"].get("content") or "", choice["message"].get("refusal")
     if isinstance(content, list):
+        refusal = refusal or "".join(part["refusal"] for part in content if part["type"] == "refusal")
         content = "".join(part["text"] for part in content if part["type"] == "text")
+    if refusal:
+        raise RejectedError("says that the model refused", str(refusal))
     tokens = usage.get("prompt_tokens"), usage.get("completion_tokens")
     return Reply.of(content, choice.get("finish_reason") == "length", tokens, sent)

@@ -3,14 +3,18 @@
 import logging
 import re
 import threading
+import zlib
 
-from reinflect.llm.model import Parameters, Reply
+from reinflect.llm.model import Parameters, Reply, Request
+from reinflect.llm.providers.endpoint import Endpoint
 
 LIMITS = ("max_completion_tokens", "max_tokens")
+LOOPING = 0.3
+"""Text that compresses to less than this share of its size is repeating itself. Prose keeps about half."""
 
 _UNSUPPORTED = re.compile(
     r"unsupported|not support|n't support|unrecogni[sz]ed|unknown|unexpected|deprecated"
-    r"|not (permitted|allowed)|only the default|reasoning.effort",
+    r"|not (permitted|allowed)|only the default|reasoning.effort|\bboth\b|only one",
     re.IGNORECASE,
 )
 
@@ -21,17 +25,28 @@ def token_limit(parameters: Parameters) -> int:
     return next(parameters[name] for name in LIMITS if name in parameters)
 
 
-def is_unfinished(reply: Reply) -> bool:
-    """Empty, or cut off before it used its tokens on text. A model that filled them is looping."""
-    said = reply.said.strip()
-    return not said or (reply.truncated and len(said.encode()) < token_limit(reply.sent))
+def is_cut_early(reply: Reply) -> bool:
+    """Cut off in its text, although that has fewer bytes than the reply was allowed tokens."""
+    return reply.truncated and 0 < len(reply.said.strip().encode()) < token_limit(reply.sent)
+
+
+def is_unfinished(reply: Reply, request: Request) -> bool:
+    """Empty, cut early, or cut off before it answered. A model that loops has said all that it will."""
+    said = reply.said.strip().encode()
+    if not said or not reply.truncated:
+        return not said
+    loops = len(zlib.compress(said)) < LOOPING * len(said)
+    return is_cut_early(reply) or not (loops or request.read(reply))
 
 
 class Adaptation:
-    def __init__(self, name: str, can_stop_reasoning: bool) -> None:
-        self._name = name
-        self._can_stop_reasoning = can_stop_reasoning
-        self._old_limit = self._no_reasoning = self._no_temperature = False
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._name = endpoint.name
+        self._can_stop_reasoning = endpoint.provider == "openai"
+        # Ollama ignores max_completion_tokens without a word, so a server that may be Ollama gets both.
+        may_be_ollama = endpoint.provider == "openai" and endpoint.url != endpoint.vendor.url
+        self._limits = list(LIMITS) if may_be_ollama else [endpoint.vendor.limit_parameter]
+        self._no_reasoning = self._no_temperature = False
         self._min_tokens = 0
         self._lock = threading.RLock()
 
@@ -39,8 +54,7 @@ class Adaptation:
         """What to send for the parameters that were asked for."""
         with self._lock:
             sent = {name: value for name, value in asked.items() if name not in LIMITS}
-            limit = "max_tokens" if self._old_limit or "max_tokens" in asked else "max_completion_tokens"
-            sent[limit] = max(token_limit(asked), min_tokens, self._min_tokens)
+            sent |= dict.fromkeys(self._limits, max(token_limit(asked), min_tokens, self._min_tokens))
             if self._no_temperature:
                 del sent["temperature"]
             elif self._no_reasoning:
@@ -55,8 +69,11 @@ class Adaptation:
             named = [name for name in sent if re.search(name.replace("_", "."), complaint)]
             if not _UNSUPPORTED.search(complaint):
                 return False  # A value out of range is the user's to change.
-            if "max_completion_tokens" in named:
-                self._old_limit, remedy = True, "rejects max_completion_tokens; sending max_tokens instead"
+            # A complaint may go on to name the limit that would do.
+            limit = re.search("|".join(LIMITS), complaint)
+            if limit and limit[0] in self._limits and len(self._limits) > 1:
+                self._limits.remove(limit[0])
+                remedy = f"rejects {limit[0]}; sending only {self._limits[0]}"
             elif "temperature" in named and self._can_stop_reasoning and not self._no_reasoning:
                 self._no_reasoning, remedy = True, "rejects the temperature; asking it not to reason"
             elif "temperature" in named or "reasoning_effort" in named:

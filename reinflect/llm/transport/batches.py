@@ -4,7 +4,7 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -13,7 +13,7 @@ from typing import Any, Final, TypeVar, cast
 
 from reinflect.errors import RunError
 from reinflect.llm.cache import Batch, Cache
-from reinflect.llm.errors import NotFoundError, RejectedError, RequestError, error_for
+from reinflect.llm.errors import NotFoundError, RejectedError, RequestError, error_for, is_error_message
 from reinflect.llm.model import Reply, Request, messages
 from reinflect.llm.providers.openai_model import OpenAIModel, read_completion
 from reinflect.llm.providers.registry import open_model
@@ -41,7 +41,7 @@ class Batches:
         self._model = cast(OpenAIModel, open_model(sender.endpoint))
         self._sdk = self._model.sdk
         self.unfinished: set[str] = set()
-        """The keys of replies that came back empty or cut off."""
+        """The keys of replies that were empty, cut off or rejected. Another batch would fare no better."""
         self.reason: str | None = None
         """Why some request got no reply."""
         self.cancelled = False
@@ -59,15 +59,15 @@ class Batches:
                 self._cache.remember(batch)
                 self._start(batch, maybe_started=False)
 
-    def collect(self, keys: Collection[str]) -> None:
+    def collect(self, requests: Sequence[Request]) -> None:
         """Wait for every batch that holds one of these requests, and store its replies."""
-        pause = FIRST_POLL
-        while batches := [b for b in self._cache.batches() if not b.sent.keys().isdisjoint(keys)]:
-            if not all([self._check(batch) for batch in batches]):  # noqa: C419  Each is checked.
+        pause, wanted = FIRST_POLL, {request.key: request for request in requests}
+        while batches := [b for b in self._cache.batches() if not b.sent.keys().isdisjoint(wanted)]:
+            if not all([self._check(batch, wanted) for batch in batches]):  # noqa: C419  Each is checked.
                 time.sleep(pause)
                 pause = min(pause * 1.5, MAX_POLL)
 
-    def _check(self, batch: Batch) -> bool:
+    def _check(self, batch: Batch, wanted: Mapping[str, Request]) -> bool:
         """Whether to look again at once, because the batch has just been started or has ended."""
         with self._cache.alone():
             if batch not in self._cache.batches():
@@ -82,7 +82,7 @@ class Batches:
                     counts = f"{done:,} of {len(batch.sent):,} done"
                     log.info("Waiting for %s: %s. It goes on if you stop this run.", batch.id, counts)
                     return False
-                self._store(batch, state)
+                self._store(batch, state, wanted)
             except NotFoundError:
                 if time.time() - batch.created < KEPT_SECONDS:
                     raise RunError(
@@ -109,7 +109,7 @@ class Batches:
         self._cache.remember(replace(batch, id=id))
         log.info("Sent %s requests as %s.", f"{len(batch.sent):,}", id)
 
-    def _store(self, batch: Batch, state: Any) -> None:
+    def _store(self, batch: Batch, state: Any, wanted: Mapping[str, Request]) -> None:
         files = [file for file in (state.output_file_id, state.error_file_id) if file]
         results = [r for file in files for r in self._call(partial(self._results, file), may_be_gone=True)]
         replies: dict[str, Reply] = {}
@@ -121,9 +121,13 @@ class Batches:
                 reply = self._read(result, batch.sent[key])
             except RequestError as fault:
                 self.reason = self._sender.explain(fault)
+                if isinstance(fault, RejectedError):
+                    self.unfinished.add(key)
                 continue
             self._paid(reply)
-            if is_unfinished(reply):
+            # Another run's reply is kept as it is. That run judges it when it finds it in the cache.
+            request = wanted.get(key)
+            if request and (is_unfinished(reply, request) or is_error_message(reply.text, request.prompt)):
                 self.unfinished.add(key)
             else:
                 replies[key] = reply

@@ -5,13 +5,14 @@ import random
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from reinflect.errors import RunError
 from reinflect.llm.cache import Cache
-from reinflect.llm.errors import FatalError, RequestError
+from reinflect.llm.errors import FatalError, RejectedError, RequestError
 from reinflect.llm.model import Reply, Request
 from reinflect.llm.providers.registry import open_model
-from reinflect.llm.transport.sender import Sender
+from reinflect.llm.transport.sender import WAKE_SECONDS, Sender
 from reinflect.progress import track
 
 FAILURES_IN_A_ROW = 8
@@ -60,8 +61,8 @@ def send_live(
         for worker in workers:
             worker.start()
         for _request in track(requests, sender.endpoint.name, len(requests)):
-            error = outcomes.get()
-            if error is None:
+            error = _next(outcomes)
+            if error is None or (isinstance(error, RejectedError) and sender.endpoint.options.fallback):
                 failures = 0
             elif not isinstance(error, RequestError):
                 raise error
@@ -80,3 +81,9 @@ def send_live(
         deadline = time.monotonic() + grace
         for worker in filter(threading.Thread.is_alive, workers):
             worker.join(max(0.0, deadline - time.monotonic()))
+
+
+def _next(outcomes: queue.SimpleQueue[Exception | None]) -> Exception | None:
+    while True:
+        with suppress(queue.Empty):
+            return outcomes.get(timeout=WAKE_SECONDS)

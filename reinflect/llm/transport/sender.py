@@ -10,17 +10,19 @@ from typing import TypeVar
 
 from reinflect.llm.errors import (
     FatalError,
+    NoRoomError,
     RateLimitError,
     RejectedError,
     RequestError,
     TransientError,
     UnreachableError,
+    is_error_message,
     one_line,
 )
 from reinflect.llm.model import Model, Parameters, Reply, Request
 from reinflect.llm.providers.endpoint import Endpoint
 from reinflect.llm.providers.registry import open_model
-from reinflect.llm.transport.adaptation import Adaptation, is_unfinished, token_limit
+from reinflect.llm.transport.adaptation import Adaptation, is_cut_early, is_unfinished, token_limit
 from reinflect.llm.transport.pacing import Pacer
 
 WAITS = (0.25, 0.5, 1, 2, 4, 8, 15)
@@ -34,6 +36,8 @@ PATIENCE = 600.0
 TRIES_TO_FINISH = 5
 MORE_TOKENS = 4
 MAX_TOKENS = 16_384
+WAKE_SECONDS = 0.1
+"""On Windows, Ctrl-C does not end a wait for a queue or an event, so no such wait is longer than this."""
 
 Result = TypeVar("Result")
 
@@ -47,7 +51,9 @@ class Stopped(Exception):
 class Sender:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
-        self.adaptation = Adaptation(endpoint.name, can_stop_reasoning=endpoint.provider == "openai")
+        self.adaptation = Adaptation(endpoint)
+        self.rejected: dict[str, str] = {}
+        """By a request's key, why the server will not answer it."""
         self._pacer = Pacer(endpoint.options.requests_per_minute)
         self.has_replied = self._reached = False
         self._limited_since: float | None = None
@@ -56,24 +62,31 @@ class Sender:
 
     def reply(self, request: Request, paid: Callable[[Reply], None], stop: threading.Event) -> Reply:
         """Ask until the reply is whole. One that never is becomes the model's answer, to be paid for once."""
-        reply = self._accepted_reply(request, 0, stop)
+        try:
+            reply = self._accepted_reply(request, 0, stop)
+        except RejectedError as rejection:
+            self.rejected[request.key] = self.explain(rejection)
+            raise
         paid(reply)
         self.has_replied = True
-        thinks = reply.truncated and not reply.said.strip()
+        thinks = reply.truncated and not is_cut_early(reply)
+        ceiling = self.endpoint.options.max_tokens or MAX_TOKENS
         for _ in range(TRIES_TO_FINISH - 1):
             limit = token_limit(reply.sent)
-            thought_too_long = reply.truncated and limit >= MAX_TOKENS and not reply.said.strip()
-            if thought_too_long or not is_unfinished(reply):
+            thought_too_long = reply.truncated and limit >= ceiling and not is_cut_early(reply)
+            if thought_too_long or not is_unfinished(reply, request):
                 break
             if reply.truncated:
-                limit = max(limit, min(limit * MORE_TOKENS, MAX_TOKENS))
+                limit = min(limit * MORE_TOKENS, ceiling)
             try:
                 reply = self._accepted_reply(request, limit, stop)
             except RejectedError:
                 break  # The model allows no more tokens.
             paid(reply)
-            if thinks and not is_unfinished(reply):
+            if thinks and not reply.truncated and reply.said.strip():
                 self.adaptation.needs_tokens(limit)
+        if reply.truncated and is_unfinished(reply, request):
+            log.warning("%s ran out of tokens before it answered; see --max-tokens", self.endpoint.name)
         return reply
 
     def persist(self, call: Callable[[], Result], stop: threading.Event) -> Result:
@@ -81,7 +94,7 @@ class Sender:
         failures = 0
         while True:
             while not stop.is_set() and (delay := self._pacer.delay(time.monotonic())):
-                stop.wait(delay)
+                _pause(delay, stop)
             if stop.is_set():
                 raise Stopped
             sent = time.monotonic()
@@ -102,7 +115,7 @@ class Sender:
                     raise
                 if failures == len(WAITS) - 1:
                     log.info("%s %s; still trying.", self.endpoint.server, fault)
-                stop.wait(max(waits[failures - 1], fault.wait or 0))
+                _pause(max(waits[failures - 1], fault.wait or 0), stop)
             else:
                 self._reached, self._limited_since = True, None
                 self._pacer.accepted(sent)
@@ -117,6 +130,8 @@ class Sender:
             sent = self.adaptation.apply(request.parameters, min_tokens)
             try:
                 return self.persist(partial(self._send, request.prompt, sent), stop)
+            except NoRoomError:
+                return Reply("", truncated=True, sent=sent)
             except RejectedError as rejection:
                 if not self.adaptation.learn(request.parameters, sent, rejection.detail):
                     raise
@@ -129,9 +144,12 @@ class Sender:
             with self._opening:
                 model = open_model(self.endpoint)
         try:
-            return model.reply(prompt, parameters)
+            reply = model.reply(prompt, parameters)
         finally:
             self._idle.put(model)
+        if is_error_message(reply.text, prompt):
+            raise TransientError("sent an error message in place of a reply", reply.text)
+        return reply
 
     def _slow_down(self, fault: RateLimitError, sent: float) -> None:
         now = time.monotonic()
@@ -142,3 +160,9 @@ class Sender:
             ) from None
         log.info("%s limits the rate of requests; slowing down.", self.endpoint.server)
         self._pacer.limited(sent, now, fault.wait)
+
+
+def _pause(seconds: float, stop: threading.Event) -> None:
+    end = time.monotonic() + seconds
+    while not stop.is_set() and (left := end - time.monotonic()) > 0:
+        stop.wait(min(left, WAKE_SECONDS))
