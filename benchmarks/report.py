@@ -14,7 +14,8 @@ from sacrebleu.significance import PairedTest
 from benchmarks import data_folder, seconds
 from reinflect.corpus.io.table import PREDICTED, SOURCE, TARGET, read_table
 from reinflect.experiments.gathering import gather
-from reinflect.reports import main_tables, report
+from reinflect.experiments.reporting import report
+from reinflect.reports import main_tables
 from reinflect.scoring.answers import Answers
 from reinflect.scoring.comparison import compare
 from reinflect.scoring.interval import RESAMPLES

@@ -1,15 +1,20 @@
 """Find the prediction files under some paths, and tell each one's language and system."""
 
+import json
 import logging
 import os
 import re
-from collections import Counter, defaultdict
+import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
+from reinflect.corpus.example import Change
 from reinflect.corpus.folders import find_languages
-from reinflect.corpus.io.table import PREDICTED, TARGET, Table, read_examples, read_table
+from reinflect.corpus.io.table import PREDICTED, SOURCE, TARGET, Table, read_examples, read_table
 from reinflect.errors import InputError
 from reinflect.experiments.baseline import baseline
 from reinflect.experiments.folder import FILE_NAME, Manifest, read_run
@@ -18,46 +23,61 @@ from reinflect.scoring.answers import BASELINE, Answers
 
 TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx")
 UNNAMED_LANGUAGE = "predictions"
-_STEM = re.compile(r"(?P<language>.+)-(dev|test|folds)")
+_STEM = re.compile(
+    r"(?P<language>.+)-(dev|test|folds)(\.permutation-(?P<permutation>-?\d+))?(\.repeat-(?P<repeat>\d+))?"
+)
 
 log = logging.getLogger(__name__)
 
 
-def gather(paths: Sequence[Path]) -> tuple[list[Answers], list[Manifest]]:
+class _Found(NamedTuple):
+    answers: Answers
+    home: Path
+    """The folder that tells it from another system of the same name. Runs of one system share a home."""
+
+
+def split_name(argument: PathLike) -> tuple[str, Path]:
+    """`NAME=PATH` names the system whose files are at the path. Otherwise the name is empty."""
+    name, equals, path = os.fspath(argument).partition("=")
+    if name and equals and path and not os.path.exists(argument):
+        return name, Path(path).expanduser()
+    return "", Path(argument)
+
+
+def gather(
+    arguments: Sequence[PathLike], permuted: Sequence[PathLike] = ()
+) -> tuple[list[Answers], list[Manifest]]:
     """`<system>/<language>-dev.tsv` names both. Any other file is a system named after it."""
-    found: list[tuple[Path, Answers]] = []
-    manifests = []
-    distinct = {os.path.abspath(inner): (inner, inner == path) for path in paths for inner in _expand(path)}
-    for absolute, (path, named) in distinct.items():
-        index = Path(absolute)
-        if path.is_dir():
-            manifest, listed = read_run(path)
-            manifests.append(manifest)
-            found += ((index, answers) for answers in listed)
-        elif _scorable(table := read_table(path)) or named:
-            if match := _STEM.fullmatch(path.stem):
-                found.append((index.parent.parent, Answers(match["language"], index.parent.name, table)))
-            else:
-                found.append((index.parent, Answers("", path.stem, table)))
-        else:
-            log.warning("%s: left out, because it has no %s and %s to compare", path, TARGET, PREDICTED)
-    if not found:
-        raise InputError(f"{', '.join(map(str, paths))}: no table here has both {TARGET} and {PREDICTED}")
-    languages = {answers.language: answers.table for _, answers in found if answers.language}
-    found = [(home, replace(a, language=a.language or _language_of(a.table, languages))) for home, a in found]
-    unnamed = [answers.table for _, answers in found if answers.language == UNNAMED_LANGUAGE]
+    found, manifests = _read(arguments)
+    languages = {a.language: a.table for a, _ in found if a.language and a.permutation is None}
+    found = [
+        _Found(replace(a, language=a.language or _language_of(a.table, languages)), home) for a, home in found
+    ]
+    unnamed = [answers.table for answers, _ in found if answers.language == UNNAMED_LANGUAGE]
     try:
         for table in unnamed[1:]:
             table.require_rows_of(unnamed[0])
     except InputError as error:
         raise InputError(f"{error}. Name files of several languages <system>/<language>-dev.tsv") from None
-    return _told_apart(found), manifests
+    named = _told_apart(found)
+    originals = [answers for answers in named if answers.permutation is None]
+    others = [answers for answers in named if answers.permutation is not None]
+    if permuted:
+        found, more = _read(permuted)
+        manifests += more
+        systems = {answers.system for answers in originals}
+        others += (
+            replace(answers, permutation=_alphabet(answers.table, originals))
+            for answers, _ in found
+            if answers.system != BASELINE or BASELINE in systems
+        )
+    return _numbered([*originals, *_beside_originals(others, originals)]), manifests
 
 
 def baselines(answers: Sequence[Answers], data: PathLike) -> list[Answers]:
     """The baseline for each language that lacks it, trained on the data folder."""
     have = {found.language for found in answers if found.system == BASELINE}
-    tables = {found.language: found.table for found in answers if found.language not in have}
+    tables = {a.language: a.table for a in answers if a.language not in have and a.permutation is None}
     languages = {language.name: language for language in find_languages(data)}
     if UNNAMED_LANGUAGE in tables:
         devs = {name: read_table(language.dev) for name, language in languages.items() if language.dev}
@@ -66,6 +86,64 @@ def baselines(answers: Sequence[Answers], data: PathLike) -> list[Answers]:
     if missing := [name for name in tables if name not in languages]:
         raise InputError(f"{data}: no training file for {', '.join(missing)} (found: {', '.join(languages)})")
     return [baseline(name, read_examples([languages[name].train]), table) for name, table in tables.items()]
+
+
+def _read(arguments: Sequence[PathLike]) -> tuple[list[_Found], list[Manifest]]:
+    found: list[_Found] = []
+    runs: dict[Path, Manifest] = {}
+    done: set[Path] = set()
+    for name, given in map(split_name, arguments):
+        own: list[_Found] = []
+        for path in _expand(given):
+            if (absolute := Path(os.path.abspath(path))) in done:
+                continue
+            done.add(absolute)
+            if path.is_dir():
+                runs[absolute], listed = read_run(path)
+                if name and len({answers.system for answers in listed} - {BASELINE}) > 1:
+                    raise InputError(f"{path} holds several systems; give the name {name} to one's folder")
+                home = next((run for run in runs if _differ_in_seed(runs[run], runs[absolute])), absolute)
+                own += (_Found(answers, home) for answers in listed)
+            elif _scorable(table := read_table(path)) or path == given:
+                own.append(_named_after(absolute, table))
+                if not name:
+                    _refuse_twin(own[-1], found + own[:-1])
+            else:
+                log.warning("%s: left out, because it has no %s and %s to compare", path, TARGET, PREDICTED)
+        found += _renamed(own, name) if name else own
+    if not found:
+        raise InputError(f"{', '.join(map(str, arguments))}: no table here has both {TARGET} and {PREDICTED}")
+    return found, list(runs.values())
+
+
+def _named_after(path: Path, table: Table) -> _Found:
+    if not (match := _STEM.fullmatch(path.stem)):
+        return _Found(Answers("", path.stem, table), path.parent)
+    permutation = int(match["permutation"]) if match["permutation"] else None
+    answers = Answers(match["language"], path.parent.name, table, permutation, int(match["repeat"] or 0))
+    return _Found(answers, path.parent.parent)
+
+
+def _renamed(found: Sequence[_Found], name: str) -> list[_Found]:
+    """The baseline that came along with a system keeps its own name."""
+    systems = {answers.system for answers, _ in found} - {BASELINE} or {BASELINE}
+    everywhere = Path(Path.cwd().anchor)
+    return [
+        _Found(replace(a, system=name), everywhere) if a.system in systems else _Found(a, home)
+        for a, home in found
+    ]
+
+
+def _differ_in_seed(one: Manifest, other: Manifest) -> bool:
+    return one != other and {**one, "seed": None} == {**other, "seed": None}
+
+
+def _refuse_twin(new: _Found, earlier: Sequence[_Found]) -> None:
+    """Such as `x-dev.tsv` beside `x-dev.csv`."""
+    for answers, home in earlier:
+        if (_key(answers), home) == (_key(new.answers), new.home):
+            files = f"{answers.table.name} and {new.answers.table.name}"
+            raise InputError(f"{files} are the same language and system; name only one, or move one")
 
 
 def _expand(path: Path) -> Iterator[Path]:
@@ -93,16 +171,16 @@ def _language_of(table: Table, languages: dict[str, Table]) -> str:
     return next(sharing, UNNAMED_LANGUAGE)
 
 
-def _told_apart(found: Sequence[tuple[Path, Answers]]) -> list[Answers]:
+def _told_apart(found: Sequence[_Found]) -> list[Answers]:
     """Name systems of one name and language after their folders too, as in `monday/learner`."""
     homes: dict[tuple[str, str], dict[Path, Table]] = defaultdict(dict)
-    for home, answers in found:
+    for answers, home in found:
         homes[answers.language, answers.system].setdefault(home, answers.table)
     named: list[Answers] = []
-    for home, answers in found:
+    for answers, home in found:
         rivals = homes[answers.language, answers.system]
         first, *others = rivals.values()
-        if others and answers.system == BASELINE and all(table.rows == first.rows for table in others):
+        if answers.system == BASELINE and all(table.rows == first.rows for table in others):
             # Every run brings the same baseline along.
             if not any(_key(earlier) == _key(answers) for earlier in named):
                 named.append(answers)
@@ -111,11 +189,46 @@ def _told_apart(found: Sequence[tuple[Path, Answers]]) -> list[Answers]:
             named.append(replace(answers, system=(folder / answers.system).as_posix()))
         else:
             named.append(answers)
-    for key, count in Counter(map(_key, named)).items():
-        if count > 1:
-            files = " and ".join(answers.table.name for answers in named if _key(answers) == key)
-            raise InputError(f"{files} are the same language and system; name only one, or move one")
     return named
+
+
+def _alphabet(table: Table, originals: Sequence[Answers]) -> int:
+    """Files with the same sources have the same number. One that was mapped back has its own."""
+    sources = table.column(SOURCE)
+    mapped_back = any(sources == answers.table.column(SOURCE) for answers in originals)
+    return zlib.crc32(json.dumps(table.rows if mapped_back else sources).encode())
+
+
+def _beside_originals(permuted: Sequence[Answers], originals: Sequence[Answers]) -> Iterator[Answers]:
+    """Give answers on permuted text the language and the system of their originals."""
+    outlines = {
+        language: _outline(table) for language, table in {a.language: a.table for a in originals}.items()
+    }
+    named = {answers.system for answers in permuted} & {answers.system for answers in originals} - {BASELINE}
+    for answers in permuted:
+        outline, file = _outline(answers.table), answers.table.name
+        languages = [answers.language] if answers.language in outlines else outlines
+        if not (language := next((name for name in languages if outlines[name] == outline), None)):
+            raise InputError(f"{file}: no original file has these rows, in this order")
+        systems = sorted({other.system for other in originals if other.language == language})
+        if answers.system not in systems:
+            # Any name will do for the only system, unless other files show that names are meant to match.
+            systems = [system for system in systems if system != BASELINE] or systems
+            if named or len(systems) > 1:
+                raise InputError(f"{file}: say whose answers these are with NAME=PATH ({', '.join(systems)})")
+            answers = replace(answers, system=systems[0])
+        yield replace(answers, language=language)
+
+
+def _outline(table: Table) -> list[tuple[Change, int]]:
+    """What any permutation leaves of each row: its change, and the number of words in its source."""
+    return [(query.change, len(query.source.split())) for query in table.queries()]
+
+
+def _numbered(answers: Sequence[Answers]) -> list[Answers]:
+    """Number the runs that a system has in each language and alphabet."""
+    runs: dict[tuple[str, str, int | None], Iterator[int]] = defaultdict(count)
+    return [replace(a, repeat=next(runs[a.language, a.system, a.permutation])) for a in answers]
 
 
 def _key(answers: Answers) -> tuple[str, str, int | None, int]:

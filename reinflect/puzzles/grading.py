@@ -65,7 +65,7 @@ def _scores(answers: Sequence[Answer]) -> tuple[float, float, float]:
     references = [answer.references for answer in answers]
     return (
         100 * fmean(answer.right for answer in answers),
-        min(100.0, sacre.corpus_score("bleu", hypotheses, references)),
+        sacre.corpus_score("bleu", hypotheses, references),
         sacre.corpus_score("chrf", hypotheses, references),
     )
 

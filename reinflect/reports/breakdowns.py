@@ -1,4 +1,4 @@
-"""Look at one language's answers row by row: by tag, by kind of mistake, and by confidence."""
+"""Look at one language's answers row by row: by tag, by mistake, and by confidence."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reinflect.corpus.io.table import CONFIDENCE, PREDICTED, TARGET, Table
 from reinflect.reports import mistakes
-from reinflect.scoring.answers import SEEN, UNPARSED, YES
+from reinflect.scoring.answers import FALLBACK, SEEN, UNPARSED, YES
 from reinflect.scoring.comparison import Comparison
 
 CONFIDENCE_BINS = 5
@@ -17,7 +17,9 @@ class Verdict(NamedTuple):
     kind: str
     predicted: mistakes.Spans
     target: mistakes.Spans
+    edits: list[str]
     confidence: float | None
+    fallback: bool
 
     @property
     def right(self) -> bool:
@@ -34,7 +36,7 @@ class Bucket:
 
 class Breakdown:
     def __init__(self, comparison: Comparison) -> None:
-        self.language, self.rows, self.paradigms = comparison.language, comparison.rows, comparison.paradigms
+        self.language, self.rows = comparison.language, comparison.rows
         self._tables = comparison.shown
         self.verdicts = {system: self._judge(table) for system, table in self._tables.items()}
 
@@ -53,6 +55,18 @@ class Breakdown:
 
     def kinds(self, system: str) -> Counter[str]:
         return Counter(verdict.kind for verdict in self.verdicts[system])
+
+    def edits(self, system: str) -> list[tuple[str, int, int]]:
+        """Commonest first: each edit, the rows that need it, and those that need nothing else."""
+        needs = [verdict.edits for verdict in self.verdicts[system]]
+        alone = Counter(edits[0] for edits in needs if len(edits) == 1)
+        rows = Counter(edit for edits in needs for edit in edits)
+        return sorted(((edit, rows[edit], alone[edit]) for edit in rows), key=lambda e: (-e[1], -e[2]))
+
+    def mended(self, system: str, other: str) -> int:
+        """The rows that `system` has right and `other` has wrong."""
+        pairs = zip(self.verdicts[system], self.verdicts[other], strict=True)
+        return sum(mine.right and not theirs.right for mine, theirs in pairs)
 
     def calibration(self, system: str) -> list[tuple[float, float, int]]:
         """Mean confidence, accuracy and the count of rows, in each fifth of the confidence scale."""
@@ -84,15 +98,15 @@ class Breakdown:
         ]
 
     def _judge(self, table: Table) -> list[Verdict]:
-        columns = (_cells(table, name) for name in (TARGET, PREDICTED, UNPARSED, CONFIDENCE))
-        return [
-            Verdict(
-                mistakes.kind(row.source, target, text, flag == YES),
-                *mistakes.diff(text, target),
-                _share(cell),
+        columns = (_cells(table, name) for name in (TARGET, PREDICTED, UNPARSED, CONFIDENCE, FALLBACK))
+        verdicts = []
+        for row, target, text, flag, confidence, fallback in zip(self.rows, *columns, strict=True):
+            kind = mistakes.kind(row.source, target, text, flag == YES)
+            edits = [] if kind in (mistakes.CORRECT, mistakes.UNPARSED) else mistakes.edits(text, target)
+            verdicts.append(
+                Verdict(kind, *mistakes.diff(text, target), edits, _share(confidence), bool(fallback))
             )
-            for row, target, text, flag, cell in zip(self.rows, *columns, strict=True)
-        ]
+        return verdicts
 
 
 def _cells(table: Table, name: str) -> Sequence[str]:

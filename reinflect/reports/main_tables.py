@@ -1,10 +1,11 @@
 """The tables that a paper would print: scores, paired differences and the ablation."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from reinflect.reports.grid import Cell, Grid
-from reinflect.scoring.answers import BASELINE
+from reinflect.scoring.answers import BASELINE, FALLBACK
 from reinflect.scoring.bootstrap import Resampled
 from reinflect.scoring.comparison import Comparison
 from reinflect.scoring.effect import Effect
@@ -12,8 +13,8 @@ from reinflect.scoring.interval import Interval
 from reinflect.scoring.row_statistics import METRICS
 
 MEAN = "Mean of languages"
-Scores = Mapping[str, Mapping[str, Sequence[Interval]]]
-"""By language, then by system."""
+Scores = Mapping[str, Mapping[str, tuple[list[Interval], list[float] | None]]]
+"""By language, then by system: each metric, and its spread if there were several runs."""
 
 
 def label(system: str) -> str:
@@ -21,24 +22,52 @@ def label(system: str) -> str:
 
 
 def scores_with_mean(comparisons: Sequence[Comparison]) -> Scores:
-    scores = {c.language: {system: c.scores(system) for system in c.shown} for c in comparisons}
+    scores = {
+        c.language: {system: (c.scores(system), found.spreads()) for system, found in c.original.items()}
+        for c in comparisons
+    }
     if means := _means(comparisons):
-        scores[MEAN] = {system: mean.intervals() for system, mean in means.items()}
+        scores[MEAN] = {system: (mean.intervals(), mean.spreads()) for system, mean in means.items()}
     return scores
 
 
-def score_grid(scores: Scores) -> Grid:
+def score_grid(comparisons: Sequence[Comparison], scores: Scores) -> Grid:
     groups = []
     for language, systems in scores.items():
-        best = [max(score.value for score in column) for column in zip(*systems.values(), strict=True)]
+        columns = zip(*(found for found, _ in systems.values()), strict=True)
+        best = [max(score.value for score in column) if len(systems) > 1 else None for column in columns]
         rows = [
             [Cell(label(system))]
-            + [Cell.of(s, len(systems) > 1 and s.value == top) for s, top in zip(found, best, strict=True)]
-            for system, found in systems.items()
+            + [
+                Cell.of(s, s.value == best[n], spread=spreads[n] if spreads else None)
+                for n, s in enumerate(found)
+            ]
+            for system, (found, spreads) in systems.items()
         ]
         groups.append((language, rows))
     caption = "Scores in points, with 95% intervals from resampling whole paradigms. The highest is in bold."
-    return Grid(caption, ["Language", "System", *METRICS], groups)
+    counts = (
+        (system, sum(a.system == system and a.permutation is None for a in c.answers))
+        for c in comparisons
+        for system in c.shown
+    )
+    if runs := [f"{count} runs of {system}" for system, count in dict.fromkeys(counts) if count > 1]:
+        caption += f" Mean ± standard deviation of {', '.join(runs)}."
+    return Grid(" ".join([caption, *fallbacks(comparisons)]), ["Language", "System", *METRICS], groups)
+
+
+def fallbacks(comparisons: Sequence[Comparison]) -> list[str]:
+    """A sentence for each system whose scores are not all its own."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for comparison in comparisons:
+        for found in comparison.answers:
+            if FALLBACK in found.table.columns:
+                counts[found.system, found.language] += sum(map(bool, found.table.column(FALLBACK)))
+    return [
+        f"The learner gave {count} of the answers of {system} in {language}."
+        for (system, language), count in counts.most_common()
+        if count
+    ]
 
 
 def difference_grid(comparisons: Sequence[Comparison]) -> Grid:
@@ -76,6 +105,17 @@ def ablation_grid(effects: Sequence[Effect]) -> Grid:
         "resampling paradigms and permutations. Bold: the interval excludes zero."
     )
     return Grid(caption, ["Language", "System", "Data", *METRICS], list(groups.items()))
+
+
+def verdict_grid(effects: Sequence[Effect]) -> Grid:
+    groups: dict[str, list[list[Cell]]] = {}
+    for effect in effects:
+        counts = map(Cell.count, (effect.paradigms, effect.permutations))
+        verdict = Cell(effect.verdict, bold=True), Cell.of(effect.difference[0], signed=True)
+        groups.setdefault(effect.language, []).append([Cell(effect.system), *verdict, *counts])
+    caption = "The difference is accuracy on permuted text minus that on the original, with its 95% interval."
+    headings = ["Language", "System", "Verdict", "Difference", "Paradigms", "Permutations"]
+    return Grid(caption, headings, list(groups.items()))
 
 
 def _differences(differences: Sequence[Interval]) -> list[Cell]:

@@ -1,6 +1,7 @@
 """Plots as SVG that stands alone, so that one can be saved from a report and put in a paper."""
 
 import math
+import textwrap
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import NamedTuple
@@ -10,8 +11,8 @@ from reinflect.scoring.interval import Interval
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255", "#999933")
 """Okabe and Ito's colours for colour-blind readers, then three of Paul Tol's."""
 GREY, _INK, _RULE = "#6b7280", "#1f2937", "#e5e7eb"
-_WIDTH, _LINE, _LETTER = 360, 18, 6
-_LONGEST_LABEL = 26
+_WIDTH, _LINE, _LEADING, _LETTER = 360, 18, 13, 6
+_LONGEST_LABEL, _LONGEST_HEADING = 24, 48
 
 
 class Estimate(NamedTuple):
@@ -34,29 +35,31 @@ class Series(NamedTuple):
     colour: str
 
 
-def interval_plot(groups: Sequence[tuple[str, Sequence[Estimate]]], axis: str) -> str:
-    """A line an estimate, under its group's name. The axis takes in zero."""
+def interval_plot(groups: Sequence[tuple[str, Sequence[Estimate]]], title: str) -> str:
+    """A line an estimate, under its group's name. Each group has the axis, which takes in zero."""
     estimates = [estimate for _, members in groups for estimate in members]
     ticks = _ticks([0, *(end for estimate in estimates for end in estimate.interval)])
-    left = 16 + _LETTER * max(len(_shortened(estimate.label)) for estimate in estimates)
+    left = 16 + _LETTER * max(len(line) for e in estimates for line in _wrapped(e.label, _LONGEST_LABEL))
     x = _scale(ticks[0], ticks[-1], left, _WIDTH - 14)
-    bottom = -4 + _LINE * len(estimates) + (_LINE + 6) * len(groups)
-    parts = [_text((left + _WIDTH - 14) / 2, bottom + 32, axis, "middle", bold=True)]
-    for tick in ticks:
-        parts += [_text(x(tick), bottom + 14, f"{tick:g}".replace("-", "−"), "middle")]
-    y = -10
+    rules: list[str] = []
+    parts = [_text((left + _WIDTH - 14) / 2, y := 12, title, "middle", bold=True)]
     for name, members in groups:
-        parts.append(_text(2, (y := y + _LINE + 6), name, bold=True))
-        end = y + _LINE * len(members) + 6
-        parts += (_line(x(tick), y + 5, x(tick), end, _RULE if tick else GREY) for tick in ticks)
+        for line in _wrapped(name, _LONGEST_HEADING):
+            parts.append(_text(2, y := y + _LEADING, line, bold=True))
+        top = y + 5
         for label, (value, low, high), colour, hollow in members:
-            y += _LINE
+            y += _LINE - _LEADING
+            middle = y + _LEADING * (len(lines := _wrapped(label, _LONGEST_LABEL)) + 1) / 2 - 4
+            for line in lines:
+                parts.append(_text(left - 8, y := y + _LEADING, line, "end"))
             parts += [
-                _text(left - 8, y, _shortened(label), "end"),
-                _line(x(low), y - 4, x(high), y - 4, colour, 2),
-                _dot(x(value), y - 4, 3.5, colour, f"{value:.2f} [{low:.1f}, {high:.1f}]", hollow),
+                _line(x(low), middle, x(high), middle, colour, 2),
+                _dot(x(value), middle, 3.5, colour, f"{value:.2f} [{low:.1f}, {high:.1f}]", hollow),
             ]
-    return _svg(parts, bottom + 40, f"{axis}, with 95% intervals")
+        rules += (_line(x(tick), top, x(tick), y + 6, _RULE if tick else GREY) for tick in ticks)
+        y += _LINE
+        parts += (_text(x(tick), y, f"{tick:g}".replace("-", "−"), "middle") for tick in ticks)
+    return _svg(rules + parts, y + 6, f"{title}, with 95% intervals")
 
 
 def line_plot(
@@ -98,13 +101,15 @@ def line_plot(
         ]
     if diagonal:
         parts.append(_line(left, bottom, right, top, GREY))
-    for index, (label, line, colour) in enumerate(series):
+    key = bottom + 34
+    for label, line, colour in series:
         path = " ".join(f"{x(warp(point.x)):.1f},{y(point.y):.1f}" for point in line)
         parts.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="1.5"/>')
         parts += (_dot(x(warp(point.x)), y(point.y), point.radius, colour, point.note) for point in line)
-        key = bottom + 52 + _LINE * index
-        parts += [_dot(left + 4, key - 4, 3.5, colour, label), _text(left + 14, key, label)]
-    return _svg(parts, bottom + 44 + _LINE * len(series), f"{y_axis} against {x_axis}")
+        parts.append(_dot(left + 4, key + _LINE - 4, 3.5, colour, label))
+        for text in _wrapped(label, _LONGEST_HEADING):
+            parts.append(_text(left + 14, key := key + _LINE, text))
+    return _svg(parts, key + 10, f"{y_axis} against {x_axis}")
 
 
 def _ticks(values: Sequence[float]) -> list[float]:
@@ -121,9 +126,9 @@ def _scale(low: float, high: float, start: float, end: float) -> Callable[[float
     return lambda value: start + (value - low) / (high - low) * (end - start)
 
 
-def _shortened(label: str) -> str:
-    half = _LONGEST_LABEL // 2
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
+def _wrapped(label: str, width: int) -> list[str]:
+    """Nothing is left out: two names may differ anywhere."""
+    return textwrap.wrap(label, width) or [""]
 
 
 def _text(x: float, y: float, text: str, anchor: str = "start", bold: bool = False) -> str:

@@ -9,7 +9,7 @@ from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.training import TrainingSet
 
 BASELINE = "edit-trees"
-SEEN, UNPARSED = "Change Seen", "Unparsed"
+SEEN, UNPARSED, FALLBACK = "Change Seen", "Unparsed", "Fallback"
 YES, NO = "yes", "no"
 
 
@@ -19,7 +19,7 @@ class Answers:
     system: str
     table: Table
     permutation: int | None = None
-    """The seed of the alphabet that the system saw. The table is in the original one."""
+    """Numbers the alphabet that the system saw. The table may be in that one, or mapped back."""
     repeat: int = 0
 
 

@@ -29,18 +29,27 @@ class Resampled:
     """A row a resample, and a column a metric."""
     groups: int
     lowest: float = 0
+    runs: Floats | None = None
+    """The scores that `values` is the mean of: a row a run."""
 
     def __sub__(self, other: "Resampled") -> "Resampled":
         return Resampled(self.values - other.values, self.deviations - other.deviations, self.groups, -100)
 
     @classmethod
     def mean(cls, parts: Sequence["Resampled"]) -> "Resampled":
+        runs = [part.runs for part in parts if part.runs is not None]
+        aligned = len(runs) == len(parts) and len(set(map(len, runs))) == 1
         return cls(
             np.mean([part.values for part in parts], axis=0),
             np.mean([part.deviations for part in parts], axis=0),
             min(part.groups for part in parts),
             parts[0].lowest,
+            np.mean(runs, axis=0) if aligned else None,
         )
+
+    def spreads(self) -> list[float] | None:
+        """Each metric's standard deviation over the runs, if there are several."""
+        return None if self.runs is None or len(self.runs) < 2 else self.runs.std(axis=0, ddof=1).tolist()
 
     def intervals(self) -> list[Interval]:
         """One a metric. With too few groups to say anything, it is the whole scale."""
@@ -59,13 +68,14 @@ def bootstrap(
     groups: ArrayLike,
     resamples: int = RESAMPLES,
     seed: int = 0,
+    conditions: Sequence[ArrayLike] | None = None,
 ) -> list[Resampled]:
     """Resample whole groups, such as paradigms or sentences, in the same way for every system.
 
     A system is an array of rows by statistics, such as `[right, 1]` for accuracy. `score` turns an array of
     totals by statistics into one of totals by metrics. A system that was run under several random
     conditions, such as permutations, is a stack of such arrays: it gets their mean score, and the conditions
-    are resampled too.
+    are resampled too. `conditions` numbers each system's runs, where some are repeats of one condition.
     """
     rng = np.random.default_rng(seed % 2**64)
     _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
@@ -85,13 +95,17 @@ def bootstrap(
     strays = (resampled - observed) * _widening(sizes.sum() ** 2 / (sizes**2).sum())
 
     found = []
-    for stack, end in zip(stacks, np.cumsum([len(stack) for stack in stacks]), strict=True):
-        own, count = slice(end - len(stack), end), len(stack)
-        values = observed[own].mean(axis=0)
-        deviations = strays[:, own].mean(axis=1)
+    for index, end in enumerate(np.cumsum([len(stack) for stack in stacks])):
+        own = slice(end - len(stacks[index]), end)
+        numbers = conditions[index] if conditions else range(len(stacks[index]))
+        members = np.unique(numbers)[:, None] == numbers
+        weights, count = members / members.sum(axis=1, keepdims=True), len(members)
+        means = weights @ observed[own]
+        values = means.mean(axis=0)
+        deviations = weights.mean(axis=0) @ strays[:, own]
         if count > 1:
-            deviations += _counts(resamples, count, rng) @ (observed[own] - values) / count * _widening(count)
-        found.append(Resampled(values, deviations, len(sizes)))
+            deviations += _counts(resamples, count, rng) @ (means - values) / count * _widening(count)
+        found.append(Resampled(values, deviations, len(sizes), runs=observed[own]))
     return found
 
 

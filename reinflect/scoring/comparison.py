@@ -23,9 +23,10 @@ class Comparison:
     def __init__(self, answers: Sequence[Answers], resamples: int = RESAMPLES, seed: int = 0) -> None:
         self.answers, self.resamples, self.seed = answers, resamples, seed
         self.language = answers[0].language
-        for other in answers[1:]:
-            _require_same_rows(other.table, answers[0].table)
-        self.rows = answers[0].table.examples()
+        first, *others = (found.table for found in answers if found.permutation is None)
+        for other in others:
+            _require_same_rows(other, first)
+        self.rows = first.examples()
         groups = paradigms(
             [
                 replace(r, source=comparison_form(r.source), target=comparison_form(r.target))
@@ -38,11 +39,14 @@ class Comparison:
         self.shown = {a.system: a.table for a in sorted(originals, key=lambda a: a.system == BASELINE)}
         """Each system's first run on the original text, with the baseline last."""
 
-        stacks = _stacks(answers)
+        runs = _runs(answers)
         # Languages are resampled independently, and alike whichever others are in the report.
         own_seed = zlib.crc32(f"{seed} {self.language}".encode())
+        # Repeats share a condition. A model's sampling noise falls on each row apart, so resampling
+        # paradigms covers it.
+        alphabets, stacks = zip(*(zip(*own, strict=True) for own in runs.values()), strict=True)
         found = dict(
-            zip(stacks, bootstrap(list(stacks.values()), scores, groups, resamples, own_seed), strict=True)
+            zip(runs, bootstrap(stacks, scores, groups, resamples, own_seed, alphabets), strict=True)
         )
         self.original = {system: found[system, False] for system in self.shown}
         self._permuted = {system: resampled for (system, permuted), resampled in found.items() if permuted}
@@ -77,22 +81,16 @@ def compare(answers: Sequence[Answers], resamples: int = RESAMPLES, seed: int = 
     return [Comparison(found, resamples, seed) for found in by_language.values()]
 
 
-def _stacks(answers: Sequence[Answers]) -> dict[tuple[str, bool], list[Floats]]:
-    """Row statistics by system and whether permuted, one array an alphabet.
-
-    Repeats are pooled. A model's sampling noise falls on each row apart, so resampling paradigms covers it.
-    """
+def _runs(answers: Sequence[Answers]) -> dict[tuple[str, bool], list[tuple[int, Floats]]]:
+    """Each run's alphabet and row statistics, by system and whether permuted."""
     targets = [text for found in answers for text in found.table.filled(TARGET)]
     predicted = [text for found in answers for text in found.table.column(PREDICTED)]
-    repeats = defaultdict(list)
+    runs = defaultdict(list)
     for found, counts in zip(
         answers, np.split(row_statistics(targets, predicted), len(answers)), strict=True
     ):
-        repeats[found.system, found.permutation].append(counts)
-    stacks = defaultdict(list)
-    for (system, permutation), runs in repeats.items():
-        stacks[system, permutation is not None].append(np.sum(runs, axis=0))
-    return stacks
+        runs[found.system, found.permutation is not None].append((found.permutation or 0, counts))
+    return runs
 
 
 def _require_same_rows(table: Table, other: Table) -> None:

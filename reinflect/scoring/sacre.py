@@ -8,7 +8,8 @@ Name = Literal["bleu", "chrf", "bleu_2"]
 
 
 def corpus_score(name: Name, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> float:
-    return _metric(name).corpus_score(hypotheses, _streams(references)).score
+    # BLEU goes through logarithms, which make a perfect score 100.00000000000004.
+    return min(100.0, _metric(name).corpus_score(hypotheses, _streams(references)).score)
 
 
 def counts(name: Name, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> list[list[int]]:

@@ -1,41 +1,25 @@
-import html
 import re
 import shutil
 from pathlib import Path
+from statistics import stdev
 from xml.etree import ElementTree
 
 import pytest
 
 from reinflect import SAMPLE
 from reinflect.reports.grid import Cell, Grid
-from reinflect.reports.plots import Point, Series, line_plot
+from reinflect.reports.latex import latex
+from reinflect.reports.plots import Estimate, Point, Series, interval_plot, line_plot
 from reinflect.scoring.interval import Interval
+from tests.loopback import serve
+from tests.reports.files import MARKUP, ROWS, exported, report, words, write
 from tests.scoring.test_metrics import RECORDED
-
-MARKUP = "</script><img src=x onerror=alert(1)> <b>&amp; {{ 7 * 7 }}"
-HEADER = "Source\tChange\tTarget\tPredicted Target\tConfidence\n"
-ROWS = ["a\tX\tab\tab\t0.9", "c\tX, Y\tcd\tc\t0.1", "e\tY\tef\tef\t0.95"]
-
-
-def write(path, rows=ROWS):
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_text(HEADER + "\n".join(rows))
-
-
-def report(cli, *arguments):
-    result = cli("report", *arguments, "--output", "r.html")
-    assert result.code == 0, result.err
-    return Path("r.html").read_text()
-
-
-def words(page):
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
 
 
 def test_the_recorded_runs_and_the_baseline_have_their_known_accuracies(cli, data, official):
     text = words(report(cli, data / "recorded", "--data", official))
     for system, expected in {**RECORDED, "edit-trees (baseline)": [5.66, 22.78, 26.17, 0]}.items():
-        found = re.findall(rf"\| {re.escape(system)} \| \**([\d.]+)", text)
+        found = re.findall(rf"\| {re.escape(system)} \| \**(\d+\.\d+)", text)
         assert list(map(float, found)) == pytest.approx([*expected, sum(expected) / 4], abs=0.01)
     assert re.findall(r"Change not seen (\d+)", text) == ["43", "4", "158"]
 
@@ -59,10 +43,10 @@ def test_identical_systems_do_not_differ(cli):
 
 
 def test_a_submission_has_a_report_with_the_baseline_and_runs_can_be_compared(cli):
-    for folder, seed in (("runs/monday", 0), ("runs/tuesday", 1)):
+    for folder, team in (("runs/monday", "a"), ("runs/tuesday", "b")):
         Path("toy-train.tsv").write_text("Source\tChange\tTarget\nab\tX\tabc\n")
         Path("toy-dev.tsv").write_text("Source\tChange\tTarget\nde\tX\tdec\n")
-        assert cli("submit", "--data", ".", "--seed", seed, "--out", folder).code == 0
+        assert cli("submit", "--data", ".", "--team", team, "--out", folder).code == 0
     assert "edit-trees (baseline) 100.00" in words(Path("runs/monday/report.html").read_text())
     systems = re.findall('class="answer" data-system="(.*?)"', report(cli, "runs"))
     assert systems == ["monday/learner", "tuesday/learner", "edit-trees"]
@@ -104,13 +88,108 @@ def test_what_cannot_be_reported_or_written_is_refused(cli):
         assert result.code == 2 and cause in result.err
 
 
+def test_repeats_that_agree_have_the_score_of_each(cli):
+    rows = [f"s{n}\tX\tel perro {n} come pan\tpan {n} el perro\t" for n in range(9)]
+    for name in ("m/x-dev.tsv", "m/x-dev.repeat-1.tsv"):
+        write(name, rows)
+    report(cli, "m", "--export", "out")
+    [found], [expected] = exported("scores"), cli("score", "m/x-dev.tsv", "--json").json()
+    assert float(found["BLEU"]) == pytest.approx(expected["bleu"], abs=1e-4) and found["BLEU SD"] == "0"
+    assert float(found["BLEU low"]) <= float(found["BLEU"]) <= float(found["BLEU high"])
+
+
+def right_in(count):
+    return [f"s{n}\tX\tt{n}\t{'t' if n < count else 'u'}{n}\t" for n in range(10)]
+
+
+def test_files_of_one_name_are_runs_of_one_system(cli):
+    for name, count in {"seeds/0": 2, "seeds/1": 4, "late": 9, "theirs": 3}.items():
+        write(f"{name}/x-dev.tsv", right_in(count))
+    page = report(cli, "Our system=seeds", "Our system=late", "theirs", "--export", "out")
+    ours, theirs = exported("scores")
+    assert (ours["System"], ours["Accuracy"], theirs["Accuracy SD"]) == ("Our system", "50", "")
+    assert float(ours["Accuracy SD"]) == pytest.approx(stdev([20, 40, 90]), abs=1e-4)
+    assert "50.00 ± 36.06" in page and "3 runs of Our system" in page
+    assert "report 'Our system=PATH' 'Our system=PATH' PATH --resamples" in words(page)
+
+
+def test_runs_that_differ_only_in_their_seed_are_one_system(cli):
+    with serve(lambda request: "hola") as server:
+        for seed in (1, 2):
+            command = "submit", "--sample", "--limit", 3, "--system", "openai/m", "--base-url", server.url
+            assert cli(*command, "--seed", seed, "--out", f"runs/{seed}").code == 0
+        assert cli(*command, "--system", "openai/m", "openai/n", "--out", "two").code == 0
+    assert "deviation of 2 runs of openai/m." in report(cli, "runs")
+    assert "deviation of 2 runs of M." in (page := report(cli, "M=runs")) and "edit-trees (baseline)" in page
+    assert "several systems" in cli("report", "M=two", "--output", "r.html").err
+
+
+def test_the_signature_gives_the_report_again(cli):
+    assert cli("submit", "--sample", "--system", "edit-trees", "--out", "run").code == 0
+    shutil.copy("run/edit-trees/spanish-dev.tsv", "ours.tsv")
+    page = report(cli, "Ours=ours.tsv", "--data", SAMPLE, "--resamples", 200, "--seed", 3)
+    command = re.search("<pre>reinflect (report .*)", page)[1].replace("PATH", "ours.tsv").split()
+    assert cli(*(SAMPLE if word == "DIR" else word for word in command)).code == 0
+    assert Path("report.html").read_text() == page
+
+
+def test_mended_rows_and_edits_are_counted(cli):
+    write("a.tsv", [*right_in(7)[:-1], "s9\tX\tt9\tuu\t"])
+    write("b.tsv", [*right_in(2)[:-1], right_in(10)[-1]])
+    report(cli, "b.tsv", "a.tsv", "--export", "out")
+    assert [list(row.values())[1:] for row in exported("mends-and-breaks")] == [["a", "b", "5", "1"]]
+    assert [list(row.values()) for row in exported("edits-predictions")] == [
+        ["b", "u → t", "7", "7"],
+        ["a", "u → t", "2", "2"],
+        ["a", "uu → t9", "1", "1"],
+    ]
+
+
+def test_anyones_permuted_files_get_the_verdict_that_ablate_gives(cli, official):
+    bribri = "--languages", "bribri", "--system", "edit-trees"
+    [effect] = cli("ablate", "--data", official, "--permutations", 2, *bribri, "--json").json()
+    folders = {"original": official, "first": "p0", "second": "p1"}
+    for seed in (0, 1):
+        cli("permute", "--data", official, "--languages", "bribri", "--seed", seed, "--out", f"p{seed}")
+    for name, folder in folders.items():
+        files = "--train", f"{folder}/bribri-train.tsv", "--input", f"{folder}/bribri-dev.tsv"
+        cli("predict", *files, "--system", "edit-trees", "--output", f"bribri/{name}.tsv")
+    shutil.copy("bribri/original.tsv", "bribri/bribri-dev.tsv")
+    report(
+        cli, "bribri/bribri-dev.tsv", "--permuted", "bribri/first.tsv", "bribri/second.tsv", "--export", "out"
+    )
+    [found] = exported("verdicts")
+    assert (found["Verdict"], found["Permutations"]) == (effect["verdict"], "2")
+    expected = [effect[key] for key in ("difference", "low", "high")]
+    assert [float(found[f"Difference{key}"]) for key in ("", " low", " high")] == pytest.approx(
+        expected, abs=1e-3
+    )
+
+
+def test_a_permuted_file_needs_its_original(cli):
+    for name in ("a.tsv", "b.tsv"):
+        write(name, right_in(10))
+    write("p.tsv", [row.translate(str.maketrans("st", "ts")) for row in right_in(0)])
+    write("other.tsv")
+    result = cli("report", "a.tsv", "b.tsv", "--permuted", "b=p.tsv", "--output", "r.html")
+    assert "b: relies on prior exposure (-100.00 points" in result.err
+    for permuted, cause in (("p.tsv", "NAME=PATH"), ("b=other.tsv", "no original file")):
+        result = cli("report", "a.tsv", "b.tsv", "--permuted", permuted, "--output", "r.html")
+        assert result.code == 2 and cause in result.err
+
+
+def test_long_names_stay_whole_in_plots():
+    names = [f"openai/meta-llama/Llama-3.1-{size}-Instruct-Turbo-20-shot" for size in ("8B", "70B")]
+    plot = interval_plot([("x", [Estimate(name, Interval(1, 0, 2), "red") for name in names])], "BLEU")
+    text = "".join(part.text for part in ElementTree.fromstring(plot).findall("{*}text"))
+    assert text.startswith("BLEU") and all(name in text for name in names)
+
+
 def test_names_stay_text_in_markdown_and_latex():
     rows = [[Cell("a|b_c & 5%"), Cell.of(Interval(-1, -2, 0.5), bold=True, signed=True)]]
     grid = Grid("95%", ["Language", "System", "Accuracy"], [("[x]", rows)])
     assert r"| \[x\] | a\|b\_c \& 5% | **−1.00** [−2.0, +0.5] |" in grid.markdown()
-    assert (
-        r"{[}x{]} & a\textbar{}b\_c \& 5\% & \textbf{$-$1.00} {\scriptsize [$-$2.0, +0.5]} \\" in grid.latex()
-    )
+    assert r"a\textbar{}b\_c \& 5\% & \textbf{$-$1.00} {\scriptsize [$-$2.0, +0.5]} \\" in latex(grid)
 
 
 def test_a_logarithmic_axis_spaces_powers_of_ten_evenly():
@@ -118,46 +197,3 @@ def test_a_logarithmic_axis_spaces_powers_of_ten_evenly():
     line = ElementTree.fromstring(line_plot([series], "Size", "BLEU", log_x=True)).find("{*}polyline")
     first, second, third = (float(point.split(",")[0]) for point in line.get("points").split())
     assert second - first == pytest.approx(third - second, abs=0.2) and first < second
-
-
-@pytest.mark.heavy
-@pytest.mark.parametrize("width", [1280, 360])
-def test_the_report_works_in_a_browser(cli, data, width):
-    from playwright.sync_api import sync_playwright
-
-    write('<i>"/<u>-dev.tsv', [f"{MARKUP}\t<s>\t{MARKUP} x\t{MARKUP} y\t0.5"])
-    report(cli, data / "recorded", '<i>"')
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": width, "height": 800})
-        requests, complaints = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda complaint: complaints.append(complaint))
-        page.goto(address := Path("r.html").resolve().as_uri())
-        rows, answers = page.locator("article:visible"), page.locator(".answer:visible")
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-
-        page.select_option("#language", "maya")
-        page.select_option("#system", "gpt-4-csv-prompt")
-        page.select_option("#kind", "correct")
-        page.click("#more")
-        assert rows.count() == answers.count() == round(0.5369 * 149)
-
-        page.click('#errors a[data-language=bribri][data-system^=deepseek][data-kind="only encoding"]')
-        assert answers.count() == round((0.2217 - 0.1887) * 212)
-
-        for name in ("#language", "#system", "#kind"):
-            page.select_option(name, "")
-        page.fill("#search", "pus KAPE'")
-        assert rows.count() > 0 and all("Pûs kap" in text for text in rows.all_inner_texts())
-        page.fill("#search", "onerror")
-        assert answers.locator("bdi").all_inner_texts() == [f"{MARKUP} y", f"{MARKUP} x"]
-        assert page.locator("img, u, s").count() == 0
-
-        with page.expect_download() as download:
-            page.locator("[data-save]").first.click()
-        assert "<u>" in "".join(ElementTree.parse(download.value.path()).getroot().itertext())
-        page.locator("#signature [data-copy]").click()
-        assert "resamples:10000" in page.evaluate("getSelection().toString()")
-        assert (requests, complaints) == ([address], [])

@@ -27,6 +27,12 @@ def test_accuracy_is_strict_and_normalized_accuracy_forgives(cli):
     assert (scores["rows"], scores["accuracy"], scores["normalized_accuracy"]) == (4, 25, 75)
 
 
+def test_a_perfect_file_scores_exactly_100(cli):
+    Path("p.tsv").write_text("Source\tChange\tTarget\tPredicted Target\ns\tX\ta b c d e\ta b c d e\n")
+    [scores] = cli("score", "p.tsv", "--json").json()
+    assert scores["accuracy"] == scores["bleu"] == scores["chrf"] == 100
+
+
 def test_a_file_without_targets_cannot_be_scored(cli):
     result = cli("score", SAMPLE / "spanish-test.tsv")
     assert result.code == 2 and "Target is empty" in result.err

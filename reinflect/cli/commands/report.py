@@ -1,6 +1,7 @@
 """Write one HTML report for prediction files or a run's folder.
 
 <system>/<language>-dev.tsv names a file's system and language. Any other file is a system named after it.
+NAME=PATH gives another name, and files of one name are runs of one system, reported with mean and spread.
 """
 
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from reinflect.scoring.interval import RESAMPLES
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    paths: list[Path] = option(
+    paths: list[str] = option(
         "tables with Target and Predicted Target, and folders of them",
         args=["paths"],
         nargs="+",
@@ -26,6 +27,15 @@ class Options:
         None,
         metavar="DIR",
     )
+    permuted: list[str] = option(
+        "the same systems' answers on permuted text, for the ablation's verdict",
+        [],
+        nargs="+",
+        metavar="PATH",
+    )
+    export: Optional[Path] = option(
+        "a folder for every table as LaTeX and CSV, and every figure as PDF", None, metavar="DIR"
+    )
     resamples: int = option(f"for the intervals (default: {RESAMPLES})", RESAMPLES, metavar="N")
     seed: Optional[int] = option("decides the resamples (default: the run's, or else 0)", None, metavar="N")
 
@@ -33,6 +43,12 @@ class Options:
 def run(options: Options) -> None:
     print(
         report(
-            options.paths, options.output, data=options.data, resamples=options.resamples, seed=options.seed
+            options.paths,
+            options.output,
+            data=options.data,
+            permuted=options.permuted,
+            export=options.export,
+            resamples=options.resamples,
+            seed=options.seed,
         )
     )
