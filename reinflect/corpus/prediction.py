@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from reinflect.corpus.example import Example
 
+FALLBACK = "Fallback"
+"""The column that marks a prediction's `fallback`."""
+
 
 @dataclass(frozen=True)
 class Evidence:

@@ -1,10 +1,8 @@
 """Find the prediction files under some paths, and tell each one's language and system."""
 
-import json
 import logging
 import os
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,12 +10,12 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from reinflect.corpus.example import Change
 from reinflect.corpus.folders import find_languages
-from reinflect.corpus.io.table import PREDICTED, SOURCE, TARGET, Table, read_examples, read_table
+from reinflect.corpus.io.table import PREDICTED, TARGET, Table, read_examples, read_table
 from reinflect.errors import InputError
 from reinflect.experiments.baseline import baseline
 from reinflect.experiments.folder import FILE_NAME, Manifest, read_run
+from reinflect.experiments.pairing import as_permuted, beside_originals
 from reinflect.files import PathLike
 from reinflect.scoring.answers import BASELINE, Answers
 
@@ -65,13 +63,8 @@ def gather(
     if permuted:
         found, more = _read(permuted)
         manifests += more
-        systems = {answers.system for answers in originals}
-        others += (
-            replace(answers, permutation=_alphabet(answers.table, originals))
-            for answers, _ in found
-            if answers.system != BASELINE or BASELINE in systems
-        )
-    return _numbered([*originals, *_beside_originals(others, originals)]), manifests
+        others += as_permuted([answers for answers, _ in found], originals)
+    return _numbered([*originals, *beside_originals(others, originals)]), manifests
 
 
 def baselines(answers: Sequence[Answers], data: PathLike) -> list[Answers]:
@@ -101,7 +94,7 @@ def _read(arguments: Sequence[PathLike]) -> tuple[list[_Found], list[Manifest]]:
             if path.is_dir():
                 runs[absolute], listed = read_run(path)
                 if name and len({answers.system for answers in listed} - {BASELINE}) > 1:
-                    raise InputError(f"{path} holds several systems; give the name {name} to one's folder")
+                    raise InputError(f"{path} holds several systems; write {name}={path / 'SYSTEM'}")
                 home = next((run for run in runs if _differ_in_seed(runs[run], runs[absolute])), absolute)
                 own += (_Found(answers, home) for answers in listed)
             elif _scorable(table := read_table(path)) or path == given:
@@ -152,6 +145,8 @@ def _expand(path: Path) -> Iterator[Path]:
         yield path
         return
     for inner in sorted(path.iterdir()):
+        if inner.suffix == ".csv" and inner.with_suffix(".tex").exists():
+            continue  # A report's own export.
         if not inner.name.startswith((".", "~")) and (
             inner.is_dir() or inner.suffix.lower() in TABLE_SUFFIXES
         ):
@@ -190,39 +185,6 @@ def _told_apart(found: Sequence[_Found]) -> list[Answers]:
         else:
             named.append(answers)
     return named
-
-
-def _alphabet(table: Table, originals: Sequence[Answers]) -> int:
-    """Files with the same sources have the same number. One that was mapped back has its own."""
-    sources = table.column(SOURCE)
-    mapped_back = any(sources == answers.table.column(SOURCE) for answers in originals)
-    return zlib.crc32(json.dumps(table.rows if mapped_back else sources).encode())
-
-
-def _beside_originals(permuted: Sequence[Answers], originals: Sequence[Answers]) -> Iterator[Answers]:
-    """Give answers on permuted text the language and the system of their originals."""
-    outlines = {
-        language: _outline(table) for language, table in {a.language: a.table for a in originals}.items()
-    }
-    named = {answers.system for answers in permuted} & {answers.system for answers in originals} - {BASELINE}
-    for answers in permuted:
-        outline, file = _outline(answers.table), answers.table.name
-        languages = [answers.language] if answers.language in outlines else outlines
-        if not (language := next((name for name in languages if outlines[name] == outline), None)):
-            raise InputError(f"{file}: no original file has these rows, in this order")
-        systems = sorted({other.system for other in originals if other.language == language})
-        if answers.system not in systems:
-            # Any name will do for the only system, unless other files show that names are meant to match.
-            systems = [system for system in systems if system != BASELINE] or systems
-            if named or len(systems) > 1:
-                raise InputError(f"{file}: say whose answers these are with NAME=PATH ({', '.join(systems)})")
-            answers = replace(answers, system=systems[0])
-        yield replace(answers, language=language)
-
-
-def _outline(table: Table) -> list[tuple[Change, int]]:
-    """What any permutation leaves of each row: its change, and the number of words in its source."""
-    return [(query.change, len(query.source.split())) for query in table.queries()]
 
 
 def _numbered(answers: Sequence[Answers]) -> list[Answers]:

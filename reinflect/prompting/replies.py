@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz
 
 from reinflect.corpus.spelling import Spelling
+from reinflect.llm.errors import is_error_message
 from reinflect.llm.model import Reply
 from reinflect.prompting.csv_prompt import Prompt
 from reinflect.prompting.prose import marked_answer, whole_lines
@@ -45,6 +46,8 @@ def parse_reply(reply: Reply, prompt: Prompt, spelling: Spelling) -> str | None:
 
     A completed row for the query, or a labelled answer, beats a bare line, which may be a preamble.
     """
+    if is_error_message(reply.text, prompt.text):
+        return None
     lines = _FENCE.sub("\n", _CONTROL.sub("", whole_lines(reply))).splitlines()
     known = " ".join([prompt.query.source, *(f"{row.source} {row.target}" for row in prompt.exemplars)])
     if reply.may_be_thinking:

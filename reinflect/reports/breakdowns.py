@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reinflect.corpus.io.table import CONFIDENCE, PREDICTED, TARGET, Table
+from reinflect.corpus.prediction import FALLBACK
 from reinflect.reports import mistakes
-from reinflect.scoring.answers import FALLBACK, SEEN, UNPARSED, YES
+from reinflect.scoring.answers import SEEN, UNPARSED, YES
 from reinflect.scoring.comparison import Comparison
 
 CONFIDENCE_BINS = 5

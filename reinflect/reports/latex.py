@@ -1,6 +1,8 @@
 """A table as LaTeX that pdflatex sets within a page, whatever letters it holds."""
 
+import textwrap
 import unicodedata
+from functools import cache
 
 import regex
 
@@ -8,6 +10,7 @@ from reinflect.reports.grid import Cell, Grid
 
 MAX_LINES = 44
 """A float cannot break across pages. So many lines, and a caption, fit on A4 in an 11-point article."""
+HEADING_WIDTH = 12
 
 _SYMBOLS = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -52,6 +55,7 @@ def latex(grid: Grid) -> str:
     return f"% Needs \\usepackage{{booktabs,graphicx}}\n{definition}{text}"
 
 
+@cache
 def escaped(text: str) -> str:
     r"""Bribri `ë̀` is `$\grave{\mbox{\"{e}}}$`."""
     return "".join(map(_letter, regex.findall(r"\X", unicodedata.normalize("NFD", text))))
@@ -64,7 +68,7 @@ def _float(grid: Grid, lines: list[str], continued: bool) -> str:
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join('r' if numeric else 'l' for numeric in grid.numeric)}}}",
         r"\toprule",
-        " & ".join(map(escaped, grid.headings[1:])) + r" \\",
+        " & ".join(map(_heading, grid.headings[1:])) + r" \\",
         *lines,
         r"\bottomrule",
         r"\end{tabular}}",
@@ -72,6 +76,11 @@ def _float(grid: Grid, lines: list[str], continued: bool) -> str:
         r"\end{table*}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _heading(text: str) -> str:
+    lines = list(map(escaped, textwrap.wrap(text, HEADING_WIDTH, break_long_words=False)))
+    return r"\shortstack[r]{" + r"\\".join(lines) + "}" if len(lines) > 1 else escaped(text)
 
 
 def _cell(cell: Cell) -> str:

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
+from reinflect.corpus.prediction import FALLBACK
 from reinflect.reports.grid import Cell, Grid
-from reinflect.scoring.answers import BASELINE, FALLBACK
+from reinflect.scoring.answers import BASELINE
 from reinflect.scoring.bootstrap import Resampled
 from reinflect.scoring.comparison import Comparison
 from reinflect.scoring.effect import Effect

@@ -56,16 +56,18 @@ def kind(source: str, target: str, predicted: str, unparsed: bool = False) -> st
     return STEM if lost else AFFIX
 
 
+@lru_cache(4096)
 def diff(predicted: str, target: str) -> tuple[Spans, Spans]:
     """Both texts in stretches. A letter and its marks are one unit: `ë̀` differs from `ë` as a whole."""
     mine, theirs = map(_LETTER_WITH_MARKS.findall, _comparable(predicted, target))
-    steps = Indel.opcodes(*_numbered(mine, theirs))
+    steps = Indel.opcodes(mine, theirs)
     return (
         [("".join(mine[s.src_start : s.src_end]), s.tag != "equal") for s in steps if s.tag != "insert"],
         [("".join(theirs[s.dest_start : s.dest_end]), s.tag != "equal") for s in steps if s.tag != "delete"],
     )
 
 
+@lru_cache(4096)
 def edits(predicted: str, target: str) -> list[str]:
     """What would mend a prediction. A letter that only comes or goes is shown with its neighbour.
 
@@ -103,7 +105,7 @@ def _differences(
 ) -> list[Stretches]:
     """The stretches that differ. Those that are less than `gap` apart are joined."""
     blocks: list[list[int]] = []
-    for step in Levenshtein.opcodes(*_numbered(mine, theirs)):
+    for step in Levenshtein.opcodes(mine, theirs):
         if step.tag != "equal":
             start, their_start = step.src_start, step.dest_start
             if blocks and start - blocks[-1][1] < gap:
@@ -131,11 +133,6 @@ def _comparable(predicted: str, target: str) -> tuple[str, str]:
     if _encoded(predicted) == _encoded(target):
         return predicted, target
     return unicodedata.normalize("NFC", predicted), unicodedata.normalize("NFC", target)
-
-
-def _numbered(*texts: list[str]) -> list[list[int]]:
-    numbers: dict[str, int] = {}
-    return [[numbers.setdefault(unit, len(numbers)) for unit in text] for text in texts]
 
 
 @lru_cache(4096)

@@ -44,6 +44,7 @@ def interval_plot(groups: Sequence[tuple[str, Sequence[Estimate]]], title: str) 
     rules: list[str] = []
     parts = [_text((left + _WIDTH - 14) / 2, y := 12, title, "middle", bold=True)]
     for name, members in groups:
+        y += _LINE - _LEADING
         for line in _wrapped(name, _LONGEST_HEADING):
             parts.append(_text(2, y := y + _LEADING, line, bold=True))
         top = y + 5

@@ -9,7 +9,7 @@ from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.training import TrainingSet
 
 BASELINE = "edit-trees"
-SEEN, UNPARSED, FALLBACK = "Change Seen", "Unparsed", "Fallback"
+SEEN, UNPARSED = "Change Seen", "Unparsed"
 YES, NO = "yes", "no"
 
 

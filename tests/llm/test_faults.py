@@ -244,12 +244,12 @@ def test_ctrl_c_is_heard_where_it_does_not_end_a_wait(cli, batch):
         if batch and request.body:
             return model(request)
         threading.Timer(0.3, _thread.interrupt_main).start()
-        return error(503, "Busy", {"retry_after": "590"})
+        return error(503, "Busy", {"retry_after": "60"})
 
     with serve(busy) as server:
         start = time.monotonic()
         assert cli(*predict(server, "--concurrency", 1, *["--batch"] * batch)).code == 130
-    assert time.monotonic() - start < 500
+    assert time.monotonic() - start < 50
 
 
 @pytest.mark.parametrize("spoilt", ["empty", "truncated"])

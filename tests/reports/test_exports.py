@@ -52,3 +52,8 @@ def test_every_table_and_figure_fits_a_two_column_page(cli, data, official):
         "Overfull.*|Float too large.*|Missing character.*", Path("paper.log").read_text("latin-1")
     )
     assert (len(tables), len(figures)) == (9 + 16, 6 + 3)
+
+
+def test_exports_may_lie_among_the_predictions(cli):
+    write("mine.tsv")
+    assert report(cli, ".", "--export", "out") == report(cli, ".", "--export", "out")
