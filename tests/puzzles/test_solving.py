@@ -81,7 +81,7 @@ def test_the_solvers_key_never_reaches_the_generators_server(run, monkeypatch):
 def test_repeats_are_fresh_requests_and_an_unmarked_reply_is_wrong(run):
     turns = itertools.count()
     result, requests = run(
-        *("--repeats", 2, "--output", "answers.tsv"),
+        *("--repeats", 2, "--output", "answers.tsv", "--concurrency", 1),
         answer=lambda request: solver(request) if next(turns) < 3 else "She sees a stone",
     )
     assert len(requests) == 6 and "3 of 6 replies mark no answer" in result.err
