@@ -85,7 +85,9 @@ def read_run(folder: Path) -> tuple[Manifest, list[Answers]]:
 
 
 def _manifest(options: Mapping[str, Any], settings: Settings, inputs: Iterable[Path]) -> Manifest:
-    deciding = {name: getattr(settings, name) for name in ("prompt", "temperature", "limit")}
+    deciding = {
+        name: getattr(settings, name) for name in ("prompt", "temperature", "limit", "max_tokens", "fallback")
+    }
     # A URL can hold a password, and run folders get shared.
     server = settings.base_url and hashlib.sha256(settings.base_url.encode()).hexdigest()[:12]
     hashes: dict[str, str] = {}

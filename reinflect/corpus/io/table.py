@@ -20,7 +20,7 @@ from reinflect.corpus.io.header import SOURCE as SOURCE
 from reinflect.corpus.io.header import TARGET as TARGET
 from reinflect.corpus.io.layout import lay_out
 from reinflect.corpus.limits import TooLong, fits, too_long
-from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.prediction import FALLBACK, Prediction
 from reinflect.corpus.spelling import comparison_form, normalize
 from reinflect.errors import InputError
 from reinflect.files import PathLike, write_atomically
@@ -111,7 +111,10 @@ class Table:
 
     def with_predictions(self, predictions: Sequence[Prediction]) -> "Table":
         confidences = ["" if p.confidence is None else f"{p.confidence:.3f}" for p in predictions]
-        return self.with_columns({PREDICTED: [p.text for p in predictions], CONFIDENCE: confidences})
+        added = {PREDICTED: [p.text for p in predictions], CONFIDENCE: confidences}
+        if FALLBACK in self.columns or any(p.fallback for p in predictions):
+            added[FALLBACK] = ["learner" if p.fallback else "" for p in predictions]
+        return self.with_columns(added)
 
     def write(self, path: PathLike) -> None:
         """Write TSV, CSV or XLSX, by the extension, but never over a speaker's answers."""
