@@ -9,7 +9,7 @@ run: .venv/.core
 test: .venv/.dev
 	$(BIN)/pytest -n 2 -m "not heavy"
 
-# Also needs Chromium and LibreOffice on the PATH. Exit 5 means that no test was selected.
+# Also needs Chromium, LibreOffice and pdflatex on the PATH. Exit 5 means that no test was selected.
 test-all: .venv/.test-all
 	$(BIN)/pytest -m heavy || [ $$? = 5 ]
 

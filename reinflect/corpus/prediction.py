@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from reinflect.corpus.example import Example
 
+FALLBACK = "Fallback"
+"""The column that marks a prediction's `fallback`."""
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -25,3 +28,5 @@ class Prediction:
     evidence: tuple[Evidence, ...] = ()
     unparsed: bool = False
     """A model's reply held no answer, so `text` is the source."""
+    fallback: bool = False
+    """A hosted model gave no answer, so this is the learner's."""

@@ -109,7 +109,7 @@ def _tasks(files: list[str], settings: PuzzleSettings) -> list[_Task]:
 def _dialogue(task: _Task, system: str, settings: PuzzleSettings) -> Dialogue[str | None]:
     solver = Respondent(system, settings, ANALOGICAL_TEMPERATURE)
     direct = settings.method in (ZERO_SHOT, FEW_SHOT)
-    max_tokens = settings.max_tokens or (MAX_DIRECT_TOKENS if direct else MAX_PROSE_TOKENS)
+    max_tokens = MAX_DIRECT_TOKENS if direct else MAX_PROSE_TOKENS
 
     def question(analogies: str) -> Question[str | None]:
         return Question(

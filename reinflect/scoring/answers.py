@@ -19,7 +19,7 @@ class Answers:
     system: str
     table: Table
     permutation: int | None = None
-    """The seed of the alphabet that the system saw. The table is in the original one."""
+    """Numbers the alphabet that the system saw. The table may be in that one, or mapped back."""
     repeat: int = 0
 
 

@@ -22,6 +22,7 @@ WRITERS = [
     f"ask {TRAIN} --input {DEV} --output out/a.xlsx",
     f"combine {TRAIN} --predictions predicted.tsv --output out/a.tsv",
     f"evaluate {TRAIN} --out out {HOSTED}",
+    "report predicted.tsv --output out/a.html",
     f"exercises --input {DEV} --output out/a.html",
     "import grid.csv --output out/a.tsv",
     f"parse --input a.conllu --output out/a.conllu --save-split out {HOSTED}",
@@ -63,7 +64,7 @@ def contents(folder="out"):
 def test_every_command_that_writes_is_tested():
     fields = {name: command(name).Options.__dataclass_fields__.keys() for name in command_names()}
     writing = {name for name in fields if fields[name] & {"out", "output"}}
-    assert writing - {"report"} == {line.split()[0] for line in WRITERS}
+    assert writing == {line.split()[0] for line in WRITERS}
 
 
 @pytest.mark.parametrize(

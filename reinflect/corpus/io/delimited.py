@@ -16,7 +16,9 @@ DELIMITERS = "\t;,"
 _HEAD_CHARACTERS = 100_000
 _LINE = re.compile(r"[^\r\n]+(?:\r*\n|\r)?|\r*\n|\r")
 _BINARY = re.compile(r"[\x00-\x08]|\A(?:%PDF|\{\\rtf|<\?xml|<!DOCTYPE|<html)", re.IGNORECASE)
-_NOT_TEXT = r"(?:\s*[=+@-].*|0\d+|\d{16,}|\d+E\d+|\d+(?:[-/:]\d+)+|TRUE|FALSE)"
+_NEGATIVE_NUMBER = r"-(?:0(?=\.)|[1-9]\d{0,6})(?:\.\d{0,6}[1-9])?\Z"
+"""A spreadsheet shows it as it is written."""
+_NOT_TEXT = rf"(?!{_NEGATIVE_NUMBER})" r"(?:\s*[=+@-].*|0\d+|\d{16,}|\d+E\d+|\d+(?:[-/:]\d+)+|TRUE|FALSE)"
 _TO_GUARD = re.compile(f"'*{_NOT_TEXT}", re.DOTALL | re.IGNORECASE)
 """A spreadsheet would evaluate or rewrite these. In CSV they get an apostrophe, which reading removes."""
 

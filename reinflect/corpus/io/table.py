@@ -22,7 +22,7 @@ from reinflect.corpus.io.header import TARGET as TARGET
 from reinflect.corpus.io.layout import lay_out
 from reinflect.corpus.io.precedence import Answer, settle
 from reinflect.corpus.limits import TooLong, fits, too_long
-from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.prediction import FALLBACK, Prediction
 from reinflect.corpus.spelling import comparison_form, normalize
 from reinflect.errors import InputError
 from reinflect.files import PathLike, write_atomically
@@ -132,7 +132,10 @@ class Table:
                     if name in self.columns
                 }
             )
-        return table.with_columns({PREDICTED: texts, CONFIDENCE: confidences})
+        added = {PREDICTED: texts, CONFIDENCE: confidences}
+        if FALLBACK in self.columns or any(p.fallback for p in predictions):
+            added[FALLBACK] = ["learner" if p.fallback else "" for p in predictions]
+        return table.with_columns(added)
 
     def content(self, path: PathLike) -> bytes:
         """As TSV, CSV or XLSX, by the extension."""
