@@ -1,7 +1,7 @@
 """Report what is wrong or odd in a table, a data folder or a submission zip."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -12,14 +12,15 @@ from reinflect.checks.swaps import swapped_words
 from reinflect.corpus.folders import find_languages, training_file_of
 from reinflect.corpus.io import archive
 from reinflect.corpus.io.precedence import settle
-from reinflect.corpus.io.table import PREDICTED, TARGET, Table, read_table
+from reinflect.corpus.io.table import PREDICTED, TARGET, Table, Tables, read_table, table_list
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
-from reinflect.files import Paths, path_list
 
 
 @dataclass(frozen=True)
 class Finding:
+    """One thing that `check` found."""
+
     level: Literal["error", "warning"]
     message: str
     file: str = ""
@@ -28,19 +29,25 @@ class Finding:
     """All of a warning's lines; its message may show only the first."""
 
 
-def check(paths: Paths, *, quick: bool = False, seed: int = 0) -> list[Finding]:
-    """A dev or test file is compared with its train file, and a zip with the test files, if they are given.
+def check(paths: Tables, *, quick: bool = False, seed: int = 0) -> list[Finding]:
+    """What is wrong or odd in tables, data folders and submission zips.
 
+    A dev or test file is compared with its train file, and a zip with the test files, if they are given.
     `quick` leaves out the learner's opinion of the training rows, and so does giving a zip.
     """
     return list(findings(paths, quick=quick, seed=seed))
 
 
-def findings(paths: Paths, *, quick: bool = False, seed: int = 0) -> Iterator[Finding]:
+def findings(paths: Tables, *, quick: bool = False, seed: int = 0) -> Iterator[Finding]:
     """Each as soon as it is known. The learner takes seconds, so its opinion comes after all else."""
     files: list[Path] = []
     tests: dict[Path, str] = {}
-    for path in map(Path, path_list(paths)):
+    in_memory: dict[Path, Table] = {}
+    for number, path in enumerate(table_list(paths), 1):
+        if isinstance(path, Table):
+            files.append(Path(f"{path.name} ({number})" if Path(path.name) in files else path.name))
+            in_memory[files[-1]] = replace(path, name=str(files[-1]))
+            continue
         try:
             languages = find_languages(path) if path.is_dir() else []
         except InputError as error:
@@ -58,7 +65,7 @@ def findings(paths: Paths, *, quick: bool = False, seed: int = 0) -> Iterator[Fi
                 expected = {name: tables[test] for test, name in tests.items() if test in tables}
                 yield from (Finding("error", fault, str(path)) for fault in archive.faults(path, expected))
                 continue
-            table, train = read_table(path), trains[path]
+            table, train = read_table(in_memory.get(path, path)), trains[path]
             rows = oddities.numbered(table)
             if train == path and not any(row.target for _, row in rows):
                 raise InputError(f"{path}: no row has a {TARGET} to learn from")

@@ -17,7 +17,7 @@ from argparse_dataclass import ArgumentParser
 
 from reinflect.cli import commands
 from reinflect.cli.printing import print_records, until_closed
-from reinflect.errors import InputError, RunError
+from reinflect.errors import InputError, ReinflectError
 from reinflect.llm.cost import DryRun
 from reinflect.version import VERSION
 
@@ -109,8 +109,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with until_closed(sys.stdout):
             _run(name, parser_for(name).parse_args(rest))
         return 0
-    except (InputError, RunError, OSError) as error:
-        log.error("%s", error)
+    except (ReinflectError, OSError) as error:
+        log.error("%s", error.with_flags if isinstance(error, ReinflectError) else error)
         return BAD_INPUT if isinstance(error, InputError) else FAILED
     except KeyboardInterrupt as interruption:
         log.info("Interrupted. %s", interruption)

@@ -1,8 +1,10 @@
 """The task's own terms: a change, a query and an example."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+
+from reinflect.corpus.spelling import normalize
 
 
 def split_tags(text: str) -> list[str]:
@@ -24,11 +26,14 @@ class Change:
     features: frozenset[str] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
+        if isinstance(self.written, str):
+            object.__setattr__(self, "written", self.parse(self.written).written)
         object.__setattr__(self, "features", frozenset(self.written))
 
     @classmethod
-    def parse(cls, text: str) -> "Change":
-        """Read tags in any case, separated by commas or semicolons. `NOM(1,SG)` is one tag."""
+    def parse(cls, text: str | Iterable[str]) -> "Change":
+        """Read tags in any case, listed or separated by commas or semicolons. `NOM(1,SG)` is one tag."""
+        text = normalize(text if isinstance(text, str) else ", ".join(text))
         tags = (re.sub(r"\s*([:,;])\s*", r"\1", tag) for tag in split_tags(text.upper()))
         return cls(tuple(dict.fromkeys(tags)))
 
@@ -51,9 +56,14 @@ class Query:
     typed_source: str = field(default="", compare=False, repr=False, kw_only=True)
     """The cell as it stood, before its spaces, accents and invisible characters were brought to one form."""
 
+    def __post_init__(self) -> None:
+        _parse_change(self)
+
 
 @dataclass(frozen=True)
 class Example:
+    """A source, a change and the target that results. The change may be given as text."""
+
     source: str
     change: Change
     target: str
@@ -61,6 +71,15 @@ class Example:
     typed_source: str = field(default="", compare=False, repr=False, kw_only=True)
     typed_target: str = field(default="", compare=False, repr=False, kw_only=True)
 
+    def __post_init__(self) -> None:
+        _parse_change(self)
+
     @property
     def query(self) -> Query:
+        """The row without its target."""
         return Query(self.source, self.change, typed_source=self.typed_source)
+
+
+def _parse_change(row: Query | Example) -> None:
+    if not isinstance(row.change, Change):
+        object.__setattr__(row, "change", Change.parse(row.change))

@@ -1,5 +1,6 @@
 """Find each language's train, dev and test files in a data folder."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -28,6 +29,9 @@ class Language:
 
 
 def find_languages(folder: PathLike, wanted: Sequence[str] = ()) -> list[Language]:
+    wanted = [wanted] if isinstance(wanted, str) else wanted
+    if not isinstance(folder, str | os.PathLike):
+        raise InputError("--data must be a folder's path; for a single table, see `train` and `evaluate`")
     if not Path(folder).is_dir():
         raise InputError(f"{folder}: there is no such folder")
     found: dict[str, dict[str, Path]] = defaultdict(dict)

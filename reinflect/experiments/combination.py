@@ -1,34 +1,40 @@
 """Make one prediction file from several systems' files."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from reinflect.corpus.example import Query
 from reinflect.corpus.io.cells import format_of
-from reinflect.corpus.io.table import CONFIDENCE, PREDICTED, Table, read_examples, read_table
+from reinflect.corpus.io.table import (
+    CONFIDENCE,
+    PREDICTED,
+    Table,
+    Tables,
+    read_examples,
+    read_tables,
+    table_list,
+)
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
-from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite
+from reinflect.files import PathLike, refuse_to_overwrite
 from reinflect.scoring.answers import NO, UNPARSED
 from reinflect.systems.combining import Combiner
 
 
 def combine(
-    train: Paths,
-    predictions: PathLike | Table | Sequence[PathLike | Table],
+    train: Tables,
+    predictions: Tables,
     output: PathLike | None = None,
     *,
     seed: int = 0,
     overwrite: bool = False,
 ) -> Table:
     """The first table's rows and columns, with the best of the learner's and all the tables' answers."""
-    paths = path_list(train)
-    tables = _read([predictions] if isinstance(predictions, str | os.PathLike | Table) else list(predictions))
+    known, tables = read_tables(train), _read(table_list(predictions))
     if output:
         format_of(output)
-        refuse_to_overwrite(output, [*paths, *(table.name for table in tables)], overwrite)
-    first, training = tables[0], TrainingSet(read_examples(paths))
+        refuse_to_overwrite(output, [table.name for table in known + tables], overwrite)
+    first, training = tables[0], TrainingSet(read_examples(known))
     queries = training.adapt_all(first.queries(), first.name)
     combiner = Combiner(training, seed)
     chosen = combiner.predict_all(queries, _answers(tables, queries, combiner, training))
@@ -40,13 +46,13 @@ def combine(
     return combined
 
 
-def _read(given: Sequence[PathLike | Table]) -> list[Table]:
+def _read(given: Sequence[Path | Table]) -> list[Table]:
     if not given:
         raise InputError("name at least one file of predictions")
-    files = [Path(each).resolve() for each in given if not isinstance(each, Table)]
+    files = [each.resolve() for each in given if isinstance(each, Path)]
     if twice := next((file for file in files if files.count(file) > 1), None):
         raise InputError(f"{twice} is named twice, and would vote twice; name each file once")
-    tables = [each if isinstance(each, Table) else read_table(each) for each in given]
+    tables = read_tables(given)
     for table in tables:
         table.column(PREDICTED)
         table.require_rows_of(tables[0])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reinflect.corpus import paradigms
 from reinflect.corpus.example import Example
-from reinflect.corpus.io.table import OFFICIAL_COLUMNS, Table, read_examples
+from reinflect.corpus.io.table import OFFICIAL_COLUMNS, Table, Tables, read_examples, read_tables, table_list
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.experiments.run import REPORT, Run
@@ -22,6 +22,8 @@ FOLDS = 5
 
 @dataclass(frozen=True)
 class Evaluation:
+    """What `evaluate` found, and where it wrote it."""
+
     folder: Path
     report: Path
     rows: int
@@ -30,6 +32,7 @@ class Evaluation:
     """Accuracy, BLEU and chrF of each system, and of the baseline."""
 
     def score_records(self) -> list[dict[str, object]]:
+        """One dictionary a system, as `--json` prints them."""
         return [
             {
                 "system": system,
@@ -44,7 +47,7 @@ class Evaluation:
 
 
 def evaluate(
-    train: PathLike | Sequence[PathLike],
+    train: Tables,
     systems: Sequence[str] = (DEFAULT_SYSTEM,),
     *,
     folds: int = FOLDS,
@@ -56,9 +59,10 @@ def evaluate(
     settings = settings or Settings()
     if folds < 2:
         raise InputError("--folds must be at least 2")
-    paths = list(map(Path, train if isinstance(train, Sequence) and not isinstance(train, str) else [train]))
+    inputs = table_list(train)
+    tables = read_tables(inputs)
     # In one spelling, so that a curled apostrophe neither splits a paradigm nor fails a right answer.
-    training = TrainingSet(read_examples(paths))
+    training = TrainingSet(read_examples(tables))
     write = training.spelling.write
     examples = [
         Example(write(row.source), row.change, write(row.target), row.id) for row in training.examples
@@ -66,16 +70,16 @@ def evaluate(
     fold_of = paradigms.folds(examples, folds, settings.seed)
     if len(set(fold_of)) < 2:
         raise InputError(
-            f"{paths[0]}: shared sentences link all the rows into one paradigm, so none can be held out; "
-            "add rows about another sentence"
+            f"{tables[0].name}: shared sentences link all the rows into one paradigm, "
+            "so none can be held out; add rows about another sentence"
         )
-    language = paths[0].stem.removesuffix("-train")
+    language = Path(tables[0].name).stem.strip("<>").removesuffix("-train")
     options = {"command": "evaluate", "folds": folds}
-    run = Run(f"{language}-evaluation", systems, options, settings, paths, out, overwrite)
+    run = Run(f"{language}-evaluation", systems, options, settings, inputs, out, overwrite)
 
     asked = examples[: settings.limit]
     cells = tuple((row.id, row.source, str(row.change), row.target) for row in asked)
-    table = Table(str(paths[0]), OFFICIAL_COLUMNS, cells, tuple(range(2, len(cells) + 2)))
+    table = Table(tables[0].name, OFFICIAL_COLUMNS, cells, tuple(range(2, len(cells) + 2)))
     table = table.with_columns({"Fold": [str(fold + 1) for fold in fold_of[: len(asked)]]})
 
     def answer(name: str) -> Pending[Table]:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from reinflect.corpus.io.table import read_table
+from reinflect.corpus.io.table import Table, read_table
 from reinflect.errors import InputError
 from reinflect.files import (
     PathLike,
@@ -46,7 +46,7 @@ class RunFolder:
         name: str,
         options: Mapping[str, Any],
         settings: Settings,
-        inputs: Sequence[Path],
+        inputs: Sequence[Path | Table],
         out: PathLike | None,
         overwrite: bool,
     ) -> None:
@@ -54,7 +54,8 @@ class RunFolder:
         fingerprint = hashlib.sha256(json.dumps(self.manifest, sort_keys=True).encode()).hexdigest()[:8]
         self.path = RUNS / f"{safe_name(name)}-{fingerprint}" if out is None else Path(out)
         self.overwrite = overwrite
-        self._inputs = [*inputs, *filter(None, [settings.replay])]
+        files = [each.name if isinstance(each, Table) else each for each in inputs]
+        self._inputs = [*files, *filter(None, [settings.replay])]
 
     @contextmanager
     def reserved(self) -> Iterator[None]:
@@ -148,14 +149,15 @@ def _fields(stored: Mapping[str, Any], types: Mapping[str, Any]) -> dict[str, An
     return {key: stored[key] for key in types}
 
 
-def _manifest(options: Mapping[str, Any], settings: Settings, inputs: Iterable[Path]) -> Manifest:
+def _manifest(options: Mapping[str, Any], settings: Settings, inputs: Iterable[Path | Table]) -> Manifest:
     deciding = {name: getattr(settings, name) for name in ("prompt", "temperature", "limit")}
     # A URL can hold a password, and run folders get shared.
     server = settings.base_url and hashlib.sha256(settings.base_url.encode()).hexdigest()[:12]
     hashes: dict[str, str] = {}
-    for index, path in enumerate(inputs, 1):
-        name = f"{path.name} ({index})" if path.name in hashes else path.name
-        hashes[name] = hashlib.sha256(path.read_bytes()).hexdigest()
+    for index, each in enumerate(inputs, 1):
+        name = Path(each.name).name
+        content = each.content(".tsv") if isinstance(each, Table) else each.read_bytes()
+        hashes[f"{name} ({index})" if name in hashes else name] = hashlib.sha256(content).hexdigest()
     return {
         "version": VERSION,
         "options": {**options, **deciding, "base_url_sha256": server},

@@ -15,6 +15,7 @@ from reinflect.corpus.example import Example, Query
 from reinflect.corpus.io.table import Table
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.spelling import Spelling
+from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.experiments.baseline import baseline
 from reinflect.experiments.folder import FILE_NAME, RunFolder
@@ -25,7 +26,7 @@ from reinflect.scoring.answers import BASELINE, Answers, answered, changes_seen
 from reinflect.scoring.metrics import signatures
 from reinflect.systems.registry import module_for
 from reinflect.systems.settings import Settings
-from reinflect.systems.trained import TrainedSystem, train
+from reinflect.systems.trained import TrainedSystem
 
 if TYPE_CHECKING:
     from reinflect.scoring.comparison import Comparison
@@ -43,7 +44,7 @@ class Run:
         systems: Sequence[str],
         options: Mapping[str, Any],
         settings: Settings,
-        inputs: Sequence[Path],
+        inputs: Sequence[Path | Table],
         out: PathLike | None,
         overwrite: bool,
     ) -> None:
@@ -79,7 +80,7 @@ class Run:
     def train(self, examples: Sequence[Example], system: str, repeat: int = 0) -> TrainedSystem:
         """Each repeat has a seed and replies of its own."""
         settings = replace(self._settings, seed=self._settings.seed + repeat, repeat=repeat)
-        return train(examples, system, settings)
+        return TrainedSystem(system, TrainingSet(examples), settings)
 
     def request(
         self, system: TrainedSystem, queries: Sequence[Query], name: str

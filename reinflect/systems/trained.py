@@ -2,15 +2,14 @@
 
 import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from reinflect.corpus.example import Change, Example, Query
-from reinflect.corpus.io.table import Table, read_examples
+from reinflect.corpus.example import Change, Query
+from reinflect.corpus.io.table import Table, TableLike, Tables, read_examples, read_table
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.spelling import normalize
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
-from reinflect.files import PathLike
 from reinflect.llm.reply_log import ReplyLog
 from reinflect.llm.session import Pending, Session
 from reinflect.systems.protocol import HostedSystem
@@ -21,6 +20,8 @@ log = logging.getLogger(__name__)
 
 
 class TrainedSystem:
+    """What `train` and `load` return."""
+
     def __init__(self, name: str, training: TrainingSet, settings: Settings) -> None:
         self.name = name
         self.training = training
@@ -30,12 +31,20 @@ class TrainedSystem:
         """Every exchange with a model so far. `replies.write(path)` makes a log that can be replayed."""
 
     def predict(self, source: str, change: str | Change) -> Prediction:
-        query = Query(normalize(source), Change.parse(normalize(str(change))), typed_source=source)
+        """Change one sentence."""
+        query = Query(normalize(source), Change.parse(change), typed_source=source)
         if not query.source or not query.change:
             raise InputError("a query needs both a source and a change")
-        return self.predict_all([query], "query")[0]
+        return self._answer([query], "query")[0]
 
-    def predict_all(self, queries: Sequence[Query], name: str = "queries") -> list[Prediction]:
+    def predict_all(self, queries: TableLike) -> list[Prediction]:
+        """One prediction for each row of a table, or for each `(source, change)`."""
+        if isinstance(queries, list) and all(isinstance(query, Query) for query in queries):
+            return self._answer(queries, "queries")
+        table = read_table(queries)
+        return self._answer(table.queries(), table.name)
+
+    def _answer(self, queries: Sequence[Query], name: str) -> list[Prediction]:
         session = Session(self.settings)
         predictions = self.request(queries, session, name)
         session.complete()
@@ -51,10 +60,10 @@ class TrainedSystem:
             pending = self.system.predict_all(adapted).copy
         return lambda: list(map(self.training.written, _counting_unparsed(pending, name, self.name)))
 
-    def predict_table(self, table: Table) -> Table:
+    def predict_table(self, table: TableLike) -> Table:
         """The table's rows and columns, plus `Predicted Target` and `Confidence`."""
-        table = table.head(self.settings.limit)
-        return table.with_predictions(self.predict_all(table.queries(), table.name))
+        table = read_table(table).head(self.settings.limit)
+        return table.with_predictions(self._answer(table.queries(), table.name))
 
 
 def _counting_unparsed(pending: Pending[list[Prediction]], file: str, system: str) -> list[Prediction]:
@@ -65,13 +74,9 @@ def _counting_unparsed(pending: Pending[list[Prediction]], file: str, system: st
 
 
 def train(
-    data: PathLike | Iterable[PathLike | Example],
+    data: Tables,
     system: str = DEFAULT_SYSTEM,
     settings: Settings | None = None,
 ) -> TrainedSystem:
-    """Train on a file, several files, or examples."""
-    items = [data] if isinstance(data, str | os.PathLike) else list(data)
-    paths = [item for item in items if not isinstance(item, Example)]
-    examples = read_examples(paths) if paths else []
-    examples += [item for item in items if isinstance(item, Example) and item.target]
-    return TrainedSystem(system, TrainingSet(examples), settings or Settings())
+    """Train a system on one table or several."""
+    return TrainedSystem(system, TrainingSet(read_examples(data)), settings or Settings())

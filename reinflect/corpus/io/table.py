@@ -1,17 +1,21 @@
 """The one reader and the one writer of tables."""
 
 import logging
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.io.answers import DECLINED, answer, is_sheet, mark, with_suggestion
 from reinflect.corpus.io.cells import format_cells, read_bytes, read_cells
 from reinflect.corpus.io.damage import garbled_word, stray_tags
 from reinflect.corpus.io.excerpt import excerpt
-from reinflect.corpus.io.header import ALTERNATIVES, COLUMN_NAMES, SUGGESTED
+from reinflect.corpus.io.header import ALTERNATIVES, COLUMN_NAMES, SUGGESTED, Rows
 from reinflect.corpus.io.header import CHANGE as CHANGE
 from reinflect.corpus.io.header import CONFIDENCE as CONFIDENCE
 from reinflect.corpus.io.header import ID as ID
@@ -20,12 +24,20 @@ from reinflect.corpus.io.header import PREDICTED as PREDICTED
 from reinflect.corpus.io.header import SOURCE as SOURCE
 from reinflect.corpus.io.header import TARGET as TARGET
 from reinflect.corpus.io.layout import lay_out
+from reinflect.corpus.io.objects import cells_of, is_frame
 from reinflect.corpus.io.precedence import Answer, settle
 from reinflect.corpus.limits import TooLong, fits, too_long
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.spelling import comparison_form, normalize
 from reinflect.errors import InputError
 from reinflect.files import PathLike, write_atomically
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+TableLike: TypeAlias = "PathLike | Table | DataFrame | Iterable[Any]"
+"""A path, a `Table`, a DataFrame, or rows: tuples, dictionaries, `Example`s or `Query`s."""
+Tables: TypeAlias = "TableLike | Iterable[TableLike]"
 
 _FORMULA_ERROR = re.compile(r"#(?:[¿¡]?[A-Z/0]+[?!]|N/[AD])|Err:\d{3}")
 
@@ -38,11 +50,24 @@ class Table:
 
     name: str
     columns: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-    lines: tuple[int, ...]
-    header_line: int = 1
+    rows: tuple[tuple[str, ...], ...] = field(repr=False)
+    lines: tuple[int, ...] = field(repr=False)
+    header_line: int = field(default=1, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def to_pandas(self) -> "DataFrame":
+        """Every cell is text, except that `Confidence` is a number."""
+        import pandas
+
+        frame = pandas.DataFrame(list(self.rows), columns=list(self.columns))
+        if CONFIDENCE in self.columns:
+            frame[CONFIDENCE] = pandas.to_numeric(frame[CONFIDENCE], errors="coerce")
+        return frame
 
     def column(self, name: str) -> list[str]:
+        """The cells under one heading."""
         if name not in self.columns:
             cause = f"there is no {name} column (found: {', '.join(self.columns)})"
             if name == CHANGE and TARGET not in self.columns:
@@ -64,7 +89,8 @@ class Table:
         return self.column(ID) if ID in self.columns else [str(n + 1) for n in range(len(self.rows))]
 
     def queries(self) -> list[Query]:
-        changes = list(map(cache(Change.parse), map(normalize, self.column(CHANGE))))
+        """Every row's source and change, in order."""
+        changes = list(map(cache(Change.parse), self.column(CHANGE)))
         for line, change in zip(self.lines, changes, strict=True):
             if not change:
                 raise InputError(f"{self.name}, line {line}: {CHANGE} is empty")
@@ -92,6 +118,7 @@ class Table:
         return [mark(row) == DECLINED for row in self.records()]
 
     def records(self) -> Iterator[dict[str, str]]:
+        """Each row as a dictionary."""
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
 
     def require_rows_of(self, other: "Table") -> None:
@@ -105,9 +132,11 @@ class Table:
                 )
 
     def head(self, count: int | None) -> "Table":
+        """The first rows."""
         return replace(self, rows=self.rows[:count], lines=self.lines[:count])
 
     def take(self, indices: Sequence[int]) -> "Table":
+        """The rows at these indices."""
         rows, lines = tuple(self.rows[n] for n in indices), tuple(self.lines[n] for n in indices)
         return replace(self, rows=rows, lines=lines)
 
@@ -121,6 +150,7 @@ class Table:
         return replace(self, columns=columns, rows=tuple(zip(*cells, strict=True)))
 
     def with_predictions(self, predictions: Sequence[Prediction]) -> "Table":
+        """With `Predicted Target` and `Confidence`, from one prediction a row."""
         confidences = ["" if p.confidence is None else f"{p.confidence:.3f}" for p in predictions]
         texts, table = [prediction.text for prediction in predictions], self
         if is_sheet(self.columns):
@@ -143,9 +173,40 @@ class Table:
         write_atomically(path, self.content(path), overwrite)
 
 
-def read_table(path: PathLike, *, or_sentences: bool = False) -> Table:
-    """Read TSV, CSV or XLSX. With `or_sentences`, a plain list is read as a `Source` column."""
-    return parse_table(read_bytes(path), str(path), or_sentences)
+def read_table(data: TableLike, *, or_sentences: bool = False) -> Table:
+    """Read TSV, CSV, XLSX, a DataFrame or rows. With `or_sentences`, a file may be a plain list."""
+    if isinstance(data, Table):
+        return data
+    if isinstance(data, str | os.PathLike):
+        return parse_table(read_bytes(data), str(data), or_sentences)
+    name = "<DataFrame>" if is_frame(data) else "<rows>"
+    return _checked({name: cells_of(data, name)}, name)
+
+
+def table_list(data: Tables) -> list[Path | Table]:
+    """One table or several, as a list. Files are not read yet. In a list, a string is a path."""
+    if _is_table(data) or isinstance(data, Mapping) or not isinstance(data, Iterable):
+        return [_path_or_table(data)]
+    tables: list[Any] = []
+    for are_tables, group in groupby(data, _is_table):
+        items = list(group)
+        tables += items if are_tables else [items]
+    return list(map(_path_or_table, tables))
+
+
+def read_tables(data: Tables) -> list[Table]:
+    return list(map(read_table, table_list(data)))
+
+
+def _path_or_table(data: TableLike) -> Path | Table:
+    return Path(data) if isinstance(data, str | os.PathLike) else read_table(data)
+
+
+def _is_table(item: object) -> bool:
+    """As opposed to one row, or to a list that holds tables."""
+    if isinstance(item, list) and item:
+        return all(isinstance(row, tuple | Mapping | Example | Query) for row in item)
+    return isinstance(item, str | os.PathLike | Table) or is_frame(item)
 
 
 def parse_table(data: bytes, name: str, or_sentences: bool = False) -> Table:
@@ -161,6 +222,12 @@ def parse_table(data: bytes, name: str, or_sentences: bool = False) -> Table:
 
 def _parse(data: bytes, name: str, or_sentences: bool) -> Table:
     sheets = read_cells(data, name, COLUMN_NAMES, or_sentences)
+    return _checked(sheets, name, or_sentences, is_csv="" in sheets and b"\t" not in data)
+
+
+def _checked(
+    sheets: Mapping[str, Rows], name: str, or_sentences: bool = False, is_csv: bool = False
+) -> Table:
     columns, body, line = lay_out(sheets, name, COLUMN_NAMES, or_sentences)
     table = Table(name, columns, tuple(tuple(cells) for _, cells in body), tuple(n for n, _ in body), line)
     for column in filter(columns.__contains__, (SOURCE, CHANGE, TARGET)):
@@ -177,7 +244,7 @@ def _parse(data: bytes, name: str, or_sentences: bool) -> Table:
                     f"{name}, line {line}: “{word}” is garbled: it was saved in one encoding and read in "
                     "another. Save the original as XLSX or as CSV UTF-8, or type the word again"
                 )
-    if "" in sheets and b"\t" not in data and {SOURCE, CHANGE, TARGET} <= set(columns):
+    if is_csv and {SOURCE, CHANGE, TARGET} <= set(columns):
         _refuse_stray_tags(table)
     if PREDICTED in columns and TARGET in columns:
         rows = zip(table.lines, table.records(), strict=True)
@@ -204,9 +271,10 @@ def standing_examples(tables: Iterable[Table]) -> list[Example]:
     return examples
 
 
-def read_examples(paths: Iterable[PathLike]) -> list[Example]:
-    """The answered rows of training files. A later sheet replaces or withdraws an earlier answer."""
-    tables = list(map(read_table, paths))
+def read_examples(data: Tables) -> list[Example]:
+    """The answered rows of training tables. A later sheet replaces or withdraws an earlier answer."""
+    if not (tables := read_tables(data)):
+        raise InputError("there are no training examples")
     answered = standing_examples(tables)
     for table in tables:
         rows = zip(table.column(TARGET), table.declined(), strict=True)
