@@ -2,7 +2,9 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
 
 from reinflect.corpus.example import Example, Query
 from reinflect.corpus.paradigms import paradigms
@@ -37,7 +39,11 @@ def _sample(examples: Sequence[Example], seed: int) -> Sequence[Example]:
 
 
 class Learner:
-    def __init__(self, examples: Sequence[Example], seed: int = 0) -> None:
+    def __init__(
+        self, examples: Sequence[Example], seed: int = 0, weights: Mapping[str, np.ndarray] | None = None
+    ) -> None:
+        self.weights = dict(weights or {})
+        """Given back with the same examples and seed, they make a learner that predicts identically."""
         self._answers: dict[Query, list[str]] = defaultdict(list)
         for row in examples:
             self._answers[row.query].append(row.target)
