@@ -26,6 +26,8 @@ _OPEN_MARKERS = ("~${}", ".~lock.{}#")
 
 
 def path_list(paths: Paths) -> list[PathLike]:
+    if hasattr(paths, "columns"):  # The headings of a DataFrame would pass for paths.
+        raise InputError("expected a file's path, but got a table; write it to a file first")
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 

@@ -1,6 +1,6 @@
 """Declare a dataclass field that is also a command-line option, and the options that many parts share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import MISSING, dataclass, field
 from typing import Any
 
@@ -23,6 +23,11 @@ class WithSeed:
 @dataclass(frozen=True, kw_only=True)
 class WithOverwrite:
     overwrite: bool = option("also replace what a person or a different run has written", False)
+
+
+def listed(values: str | Iterable[str]) -> list[str]:
+    """A string is one value, not a list of letters."""
+    return [values] if isinstance(values, str) else list(values)
 
 
 def require_choice(flag: str, value: str, choices: Collection[str]) -> None:

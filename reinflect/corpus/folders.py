@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reinflect.errors import InputError
 from reinflect.files import PathLike
+from reinflect.options import listed
 
 SAMPLE = Path(__file__).with_name("sample")
 """A data folder of model-written Spanish that ships with the package."""
@@ -29,7 +30,7 @@ class Language:
 
 
 def find_languages(folder: PathLike, wanted: Sequence[str] = ()) -> list[Language]:
-    wanted = [wanted] if isinstance(wanted, str) else wanted
+    wanted = listed(wanted)
     if not isinstance(folder, str | os.PathLike):
         raise InputError("--data must be a folder's path; for a single table, see `train` and `evaluate`")
     if not Path(folder).is_dir():

@@ -6,11 +6,12 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from reinflect.corpus.io.table import read_table
+from reinflect.corpus.io.table import Tables, read_tables
 from reinflect.corpus.spelling import normalize
 from reinflect.corpus.tags import TagNames
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite, write_atomically
+from reinflect.options import listed
 from reinflect.teaching.exercise import FILL, KINDS, Exercise, Lesson, gather
 
 FORMATS = {"xlsx": ".xlsx", "html": ".html", "anki": ".apkg", "moodle": ".xml"}
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def export_exercises(
-    inputs: Paths,
+    inputs: Tables,
     output: PathLike,
     format: str | None = None,
     *,
@@ -47,14 +48,15 @@ def export_exercises(
         )
     if implied not in (None, format):
         raise InputError(f"{output}: a file in the format {format} should end in {FORMATS[format]}")
+    kinds = listed(kinds)
     if not kinds or not set(kinds) <= set(KINDS):
         raise InputError(f"the kinds of exercise are {' and '.join(KINDS)}")
     if count is not None and count < 1:
         raise InputError("--count must be at least 1")
-    refuse_to_overwrite(output, [*path_list(inputs), *path_list(tag_names)], overwrite)
+    tables = read_tables(inputs)
+    refuse_to_overwrite(output, [*(table.name for table in tables), *path_list(tag_names)], overwrite)
     names = TagNames.read(instructions, path_list(tag_names))
-    tags = [tags] if isinstance(tags, str) else tags
-    exercises, alphabet = gather(list(map(read_table, path_list(inputs))), names, unchecked, tags)
+    exercises, alphabet = gather(tables, names, unchecked, listed(tags))
     sections = draw(exercises, kinds, count, shuffle, seed)
     title = "".join(filter(str.isprintable, normalize(title or Path(output).stem)))
     lesson = Lesson(title, instructions, sections, alphabet)

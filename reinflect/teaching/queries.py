@@ -8,13 +8,22 @@ from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.io.cells import format_of
 from reinflect.corpus.io.header import TRANSLATION
 from reinflect.corpus.io.importers.sentences import read_sentences
-from reinflect.corpus.io.table import CHANGE, OFFICIAL_COLUMNS, SOURCE, Table, read_examples
+from reinflect.corpus.io.table import (
+    CHANGE,
+    OFFICIAL_COLUMNS,
+    SOURCE,
+    Table,
+    TableLike,
+    Tables,
+    read_examples,
+    read_tables,
+)
 from reinflect.corpus.limits import limit_rows
 from reinflect.corpus.spelling import normalize
 from reinflect.corpus.training import TrainingSet
 from reinflect.corpus.words import word_set
 from reinflect.errors import InputError
-from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite
+from reinflect.files import PathLike, refuse_to_overwrite
 
 PER_SOURCE = 10
 SHARPNESS = 4
@@ -24,27 +33,29 @@ log = logging.getLogger(__name__)
 
 
 def make_queries(
-    train: Paths,
-    sentences: PathLike,
+    train: Tables,
+    sentences: TableLike,
     output: PathLike | None = None,
     *,
-    changes: Sequence[str] = (),
+    changes: str | Change | Sequence[str | Change] = (),
     per_source: int = PER_SOURCE,
     overwrite: bool = False,
 ) -> Table:
     """Pair each sentence with the named `changes`, or else with `per_source` attested ones."""
     if per_source < 1:
         raise InputError("--per-source must be at least 1")
-    named = list(dict.fromkeys(Change.parse(normalize(text)) for text in changes))
+    named = list(
+        dict.fromkeys(map(Change.parse, [changes] if isinstance(changes, str | Change) else changes))
+    )
     if not all(named):
         raise InputError("one of the changes is empty")
+    known, listed = read_tables(train), read_sentences(sentences)
     if output:
         format_of(output)
-        refuse_to_overwrite(output, [*path_list(train), sentences], overwrite)
-    listed = read_sentences(sentences)
+        refuse_to_overwrite(output, [table.name for table in (*known, listed)], overwrite)
     if CHANGE in listed.columns and any(map(normalize, listed.column(CHANGE))):
         log.warning("%s: its %s column is not used", listed.name, CHANGE)
-    training = TrainingSet(read_examples(path_list(train)))
+    training = TrainingSet(read_examples(known))
     translations: dict[str, str] = {}
     for source, row in zip(
         map(training.spelling.apply, listed.filled(SOURCE)), listed.records(), strict=True

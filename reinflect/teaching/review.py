@@ -14,8 +14,11 @@ from reinflect.corpus.io.table import (
     SOURCE,
     TARGET,
     Table,
+    TableLike,
+    Tables,
     read_examples,
     read_table,
+    read_tables,
 )
 from reinflect.corpus.io.workbook import Sheet, format_workbook
 from reinflect.corpus.prediction import Prediction
@@ -45,8 +48,8 @@ COLUMNS = (
 
 
 def ask(
-    train: Paths,
-    queries: PathLike | Table,
+    train: Tables,
+    queries: TableLike,
     output: PathLike | None = None,
     *,
     per_source: int = PER_SOURCE,
@@ -55,18 +58,22 @@ def ask(
     seed: int = 0,
     overwrite: bool = False,
 ) -> Table:
-    """The sheet. It leaves out what `train` answers or declines; if that is every row, nothing is written."""
+    """A review sheet of the queries that are most worth a speaker's time.
+
+    It leaves out what `train` answers or declines. If that is every row, nothing is written.
+    """
     if per_source < 1:
         raise InputError("--per-source must be at least 1")
-    paths = path_list(train)
-    table = queries if isinstance(queries, Table) else read_table(queries)
+    known, table = read_tables(train), read_table(queries)
     if output:
         format_of(output)
-        refuse_to_overwrite(output, [*paths, table.name, *path_list(tag_names)], overwrite)
+        refuse_to_overwrite(
+            output, [*(each.name for each in known), table.name, *path_list(tag_names)], overwrite
+        )
     names = TagNames.read(instructions, path_list(tag_names))
-    training = TrainingSet(read_examples(paths))
+    training = TrainingSet(read_examples(known))
     adapted = training.adapt_all(table.queries(), table.name)
-    settled = {row.query for row in training.examples} | set(map(training.adapt, _declined(paths)))
+    settled = {row.query for row in training.examples} | set(map(training.adapt, _declined(known)))
     first_indices = {query: index for index, query in reversed(list(enumerate(adapted)))}
     open_queries = [query for query in dict.fromkeys(adapted) if query not in settled]
     predictions = learner(training.examples, seed).predict_all(open_queries) if open_queries else []
@@ -79,8 +86,8 @@ def ask(
     return sheet
 
 
-def _declined(paths: Sequence[PathLike]) -> Iterator[Query]:
-    for table in map(read_table, paths):
+def _declined(tables: Sequence[Table]) -> Iterator[Query]:
+    for table in tables:
         yield from (query for query, no in zip(table.queries(), table.declined(), strict=True) if no)
 
 

@@ -30,6 +30,7 @@ from reinflect.corpus.io.workbook import read_workbook
 from reinflect.corpus.limits import limit_rows, limit_sentence
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite
+from reinflect.options import listed
 
 GRID, TREEBANK, FLEX, TOOLBOX = "a conjugation grid", "a CoNLL-U treebank", "FLEx text", "Toolbox text"
 MAX_LISTED = 12
@@ -67,7 +68,7 @@ def import_examples(
             raise InputError(f"{name}: “{word}” is garbled; save the original as XLSX or in UTF-8")
         if kind == GRID and len(names) > 1:  # Two workbooks may each call a verb `Sheet1`.
             found = [replace(form, lexeme=f"{form.lexeme} ({name})") for form in found]
-        wanted = () if kind == GRID else parts_of_speech or (["VERB"] if kind == TREEBANK else ())
+        wanted = () if kind == GRID else listed(parts_of_speech) or (["VERB"] if kind == TREEBANK else ())
         chosen = _with_parts_of_speech(found, wanted, name)
         understood.append(
             f"{name}: {kind}, with {len(chosen):,} forms" + (f" of {', '.join(wanted)}" if wanted else "")
