@@ -6,7 +6,7 @@ from pathlib import Path
 from reinflect.options import option
 from reinflect.systems.registry import DEFAULT_SYSTEM, SYSTEMS
 
-_SYSTEM_HELP = f"{', '.join(SYSTEMS)} (default: {DEFAULT_SYSTEM})"
+SYSTEM_HELP = f"{', '.join(SYSTEMS)}, or your own FILE.py (default: {DEFAULT_SYSTEM})"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,12 +21,12 @@ class WithInput:
 
 @dataclass(frozen=True, kw_only=True)
 class WithSystem:
-    system: str = option(_SYSTEM_HELP, DEFAULT_SYSTEM, metavar="S")
+    system: str = option(SYSTEM_HELP, DEFAULT_SYSTEM, metavar="S")
 
 
 @dataclass(frozen=True, kw_only=True)
 class WithSystems:
-    system: list[str] = option(_SYSTEM_HELP, [DEFAULT_SYSTEM], nargs="+", metavar="S")
+    system: list[str] = option(SYSTEM_HELP, [DEFAULT_SYSTEM], nargs="+", metavar="S")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,7 +18,7 @@ from reinflect.experiments.run import REPORT, Run
 from reinflect.files import PathLike
 from reinflect.scoring.answers import BASELINE
 from reinflect.scoring.effect import Effect
-from reinflect.systems.registry import DEFAULT_SYSTEM
+from reinflect.systems.registry import DEFAULT_SYSTEM, Systems, find_all
 from reinflect.systems.settings import Settings
 
 PERMUTATIONS = 5
@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Ablation:
+    """What `ablate` found, and where it wrote it. There is one effect for each language and system."""
+
     folder: Path
     report: Path
     effects: list[Effect]
@@ -35,7 +37,7 @@ class Ablation:
 
 def ablate(
     data: PathLike,
-    systems: Sequence[str] = (DEFAULT_SYSTEM,),
+    systems: Systems = DEFAULT_SYSTEM,
     *,
     permutations: int = PERMUTATIONS,
     repeats: int = 1,
@@ -46,7 +48,7 @@ def ablate(
     settings: Settings | None = None,
 ) -> Ablation:
     """Run each system `repeats` times on each dev set, as it is and under each permutation."""
-    settings = settings or Settings()
+    settings, chosen = settings or Settings(), find_all(systems)
     if permutations < 1 or repeats < 1:
         raise InputError("--permutations and --repeats must be at least 1")
     found = find_languages(data, languages)
@@ -65,7 +67,7 @@ def ablate(
     }
     options = {"command": "ablate", "permutations": permutations, "repeats": repeats, "vowels": vowels}
     inputs = [path for language in devs for path in language.files]
-    run = Run("ablation", systems, options, settings, inputs, out, overwrite)
+    run = Run("ablation", chosen, options, settings, inputs, out, overwrite)
 
     seeds = range(settings.seed, settings.seed + permutations)
     with run.reserved():
@@ -73,11 +75,11 @@ def ablate(
             dev, spelling = dev.head(settings.limit), TrainingSet(examples[language]).spelling
             runs = (permutations + 1) * repeats
             log.info("%s: %d runs of %d rows for each system", language.name, runs, len(dev.rows))
-            for name, seed, repeat in product(systems, [None, *seeds], range(repeats)):
+            for name, seed, repeat in product(chosen, [None, *seeds], range(repeats)):
                 permutation = None if seed is None else alphabets[language].permutation(seed)
                 system = run.train([_permuted(row, permutation) for row in examples[language]], name, repeat)
                 run.add(language.name, name, run.answer(system, dev, permutation, spelling), seed, repeat)
-            if BASELINE not in systems:
+            if BASELINE not in chosen:
                 run.add_baseline(language.name, examples[language], dev)
         run.complete()
         effects = [effect for comparison in run.write() for effect in comparison.effects]

@@ -1,6 +1,5 @@
 """Score systems on a training file alone, holding out whole paradigms in turn."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from reinflect.files import PathLike
 from reinflect.llm.session import Pending
 from reinflect.scoring.answers import BASELINE, answered, changes_seen
 from reinflect.scoring.interval import Interval
-from reinflect.systems.registry import DEFAULT_SYSTEM
+from reinflect.systems.registry import DEFAULT_SYSTEM, Systems, find_all
 from reinflect.systems.settings import Settings
 
 FOLDS = 5
@@ -48,7 +47,7 @@ class Evaluation:
 
 def evaluate(
     train: Tables,
-    systems: Sequence[str] = (DEFAULT_SYSTEM,),
+    systems: Systems = DEFAULT_SYSTEM,
     *,
     folds: int = FOLDS,
     out: PathLike | None = None,
@@ -56,7 +55,7 @@ def evaluate(
     settings: Settings | None = None,
 ) -> Evaluation:
     """Answer every row with a system that was trained on the other folds."""
-    settings = settings or Settings()
+    settings, chosen = settings or Settings(), find_all(systems)
     if folds < 2:
         raise InputError("--folds must be at least 2")
     inputs = table_list(train)
@@ -75,7 +74,7 @@ def evaluate(
         )
     language = Path(tables[0].name).stem.strip("<>").removesuffix("-train")
     options = {"command": "evaluate", "folds": folds}
-    run = Run(f"{language}-evaluation", systems, options, settings, inputs, out, overwrite)
+    run = Run(f"{language}-evaluation", chosen, options, settings, inputs, out, overwrite)
 
     asked = examples[: settings.limit]
     cells = tuple((row.id, row.source, str(row.change), row.target) for row in asked)
@@ -99,7 +98,7 @@ def evaluate(
         return in_order
 
     with run.reserved():
-        for name in dict.fromkeys([*systems, BASELINE]):
+        for name in dict.fromkeys([*chosen, BASELINE]):
             run.add(language, name, answer(name), split="folds")
         run.complete()
         [comparison] = run.write()

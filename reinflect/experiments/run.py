@@ -16,7 +16,6 @@ from reinflect.corpus.io.table import Table
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.spelling import Spelling
 from reinflect.corpus.training import TrainingSet
-from reinflect.errors import InputError
 from reinflect.experiments.baseline import baseline
 from reinflect.experiments.folder import FILE_NAME, RunFolder
 from reinflect.files import PathLike, is_among, safe_name
@@ -24,7 +23,7 @@ from reinflect.llm import reply_log
 from reinflect.llm.session import Pending, Session
 from reinflect.scoring.answers import BASELINE, Answers, answered, changes_seen
 from reinflect.scoring.metrics import signatures
-from reinflect.systems.registry import module_for
+from reinflect.systems.registry import UntrainedSystem, find
 from reinflect.systems.settings import Settings
 from reinflect.systems.trained import TrainedSystem
 
@@ -41,19 +40,17 @@ class Run:
     def __init__(
         self,
         name: str,
-        systems: Sequence[str],
+        systems: Mapping[str, UntrainedSystem],
         options: Mapping[str, Any],
         settings: Settings,
         inputs: Sequence[Path | Table],
         out: PathLike | None,
         overwrite: bool,
     ) -> None:
-        if not systems or len(set(map(safe_name, systems))) != len(systems):
-            raise InputError("name at least one system, and each only once")
-        for system in systems:
-            module_for(system)
         self._settings, self._systems = settings, systems
         options = {**options, "systems": list(systems), "code_sha256": _code_hash()}
+        if sources := {name: each.source_sha256 for name, each in systems.items() if each.source_sha256}:
+            options["sources_sha256"] = sources
         self._folder = RunFolder(name, options, settings, inputs, out, overwrite)
         self.folder = self._folder.path
         self._session = Session(settings)
@@ -80,7 +77,7 @@ class Run:
     def train(self, examples: Sequence[Example], system: str, repeat: int = 0) -> TrainedSystem:
         """Each repeat has a seed and replies of its own."""
         settings = replace(self._settings, seed=self._settings.seed + repeat, repeat=repeat)
-        return TrainedSystem(system, TrainingSet(examples), settings)
+        return TrainedSystem(self._systems.get(system) or find(system), TrainingSet(examples), settings)
 
     def request(
         self, system: TrainedSystem, queries: Sequence[Query], name: str
@@ -98,7 +95,7 @@ class Run:
 
         `spelling` is that of the training rows before they were permuted.
         """
-        queries = table.queries()
+        queries, spelling = table.queries(), None if system.is_custom else spelling
         if permutation:
             queries = [Query(permutation(query.typed_source), query.change) for query in queries]
         predictions, seen = self.request(system, queries, table.name), changes_seen(system.training, queries)

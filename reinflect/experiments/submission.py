@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 from reinflect.corpus.folders import find_languages
@@ -10,12 +11,13 @@ from reinflect.corpus.io import archive
 from reinflect.corpus.io.table import TARGET, Table, read_examples, read_table
 from reinflect.corpus.prediction import Prediction
 from reinflect.errors import InputError
+from reinflect.experiments.packing import checked_predictions, prediction_file
 from reinflect.experiments.run import Run
-from reinflect.files import PathLike, safe_name
+from reinflect.files import PathLike, Paths, path_list, safe_name
 from reinflect.llm.session import Pending
 from reinflect.scoring.answers import BASELINE
 from reinflect.scoring.metrics import Scores, score
-from reinflect.systems.registry import DEFAULT_SYSTEM
+from reinflect.systems.registry import DEFAULT_SYSTEM, Systems, find_all
 from reinflect.systems.settings import Settings
 
 DEFAULT_TEAM = "reinflect"
@@ -23,6 +25,8 @@ DEFAULT_TEAM = "reinflect"
 
 @dataclass(frozen=True)
 class Submission:
+    """What `submit` wrote."""
+
     folder: Path
     zip: Path | None
     """None if no language has a test file, or if a limit cut the rows short."""
@@ -32,6 +36,7 @@ class Submission:
     """None if no language has a dev file."""
 
     def score_records(self) -> list[dict[str, object]]:
+        """One dictionary for each language and system, as `--json` prints them."""
         return [
             {"language": language, "system": system, **asdict(scores)}
             for (language, system), scores in self.scores.items()
@@ -40,8 +45,9 @@ class Submission:
 
 def submit(
     data: PathLike,
-    systems: Sequence[str] = (DEFAULT_SYSTEM,),
+    systems: Systems | None = None,
     *,
+    predictions: Paths = (),
     team: str = DEFAULT_TEAM,
     out: PathLike | None = None,
     languages: Sequence[str] = (),
@@ -49,9 +55,14 @@ def submit(
     overwrite: bool = False,
     settings: Settings | None = None,
 ) -> Submission:
-    """Run each system on each language. With `add_dev`, the test predictions also learn from dev."""
-    settings = settings or Settings()
-    if len(systems) > archive.MAX_SYSTEMS:
+    """Run each system on each language. With `add_dev`, the test predictions also learn from dev.
+
+    Each folder in `predictions` holds one more system's `<language>-test.tsv`, and follows `systems` in the zip.
+    With neither, the system is the learner.
+    """
+    settings, folders = settings or Settings(), list(map(Path, path_list(predictions)))
+    chosen = {} if systems is None and folders else find_all(DEFAULT_SYSTEM if systems is None else systems)
+    if len(chosen) + len(folders) > archive.MAX_SYSTEMS:
         raise InputError(f"a submission takes 1 to {archive.MAX_SYSTEMS} different systems")
     found = find_languages(data, languages)
     # Everything is read first, so that bad input stops the run before any work is paid for.
@@ -63,17 +74,24 @@ def submit(
         if language.dev:
             tables[language.dev].filled(TARGET)
     inputs = [path for language in found for path in language.files]
+    given: dict[str, list[Table]] = {language.name: [] for language in found if language.test}
+    if folders and not given:
+        raise InputError(f"{data}: there is no <language>-test file to check --predictions against")
+    for language, folder in product(found, folders):
+        if language.test:
+            inputs.append(prediction_file(folder, language.name))
+            given[language.name].append(checked_predictions(inputs[-1], tables[language.test]))
     options = {"command": "submit", "team": team, "add_dev": add_dev}
-    run = Run(team, systems, options, settings, inputs, out, overwrite)
+    run = Run(team, chosen, options, settings, inputs, out, overwrite)
 
     zip_name = Path(f"{safe_name(team)}.zip")
-    has_zip = settings.limit is None and any(language.test for language in found)
+    has_zip = settings.limit is None and bool(given)
     with run.reserved(*[zip_name] if has_zip else []):
         devs: dict[tuple[str, str], Path] = {}
-        tests: dict[str, list[Path]] = {}
+        tests: dict[str, list[Path]] = {name: [] for name in given}
         for language in found:
             dev = tables[language.dev].head(settings.limit) if language.dev else None
-            for name in systems:
+            for name in chosen:
                 system = run.train(examples[language], name)
                 if dev:
                     devs[language.name, name] = run.add(language.name, name, run.answer(system, dev))
@@ -82,16 +100,16 @@ def submit(
                         system = run.train(examples[language] + tables[language.dev].examples(), name)
                     test = tables[language.test].head(settings.limit)
                     predicted = partial(_predicted, test, run.request(system, test.queries(), test.name))
-                    tests.setdefault(language.name, []).append(
-                        run.add_table(name, f"{language.name}-test", predicted)
-                    )
-            if dev and BASELINE not in systems:
+                    tests[language.name].append(run.add_table(name, f"{language.name}-test", predicted))
+            if dev and chosen and BASELINE not in chosen:
                 run.add_baseline(language.name, examples[language], dev)
         run.complete()
 
         scores = {key: score(run.tables[path]) for key, path in devs.items()}
         result = Submission(run.folder, run.folder / zip_name if has_zip else None, scores, run.report)
-        submitted = {name: [run.tables[path] for path in paths] for name, paths in tests.items()}
+        submitted = {
+            name: [run.tables[path] for path in paths] + given[name] for name, paths in tests.items()
+        }
         run.write({zip_name: archive.pack(submitted)} if has_zip else {}, scores=result.score_records())
     return result
 

@@ -12,8 +12,9 @@ from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.llm.reply_log import ReplyLog
 from reinflect.llm.session import Pending, Session
+from reinflect.systems.custom import Custom
 from reinflect.systems.protocol import HostedSystem
-from reinflect.systems.registry import DEFAULT_SYSTEM, build
+from reinflect.systems.registry import DEFAULT_SYSTEM, SystemLike, UntrainedSystem, find
 from reinflect.systems.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -22,11 +23,12 @@ log = logging.getLogger(__name__)
 class TrainedSystem:
     """What `train` and `load` return."""
 
-    def __init__(self, name: str, training: TrainingSet, settings: Settings) -> None:
-        self.name = name
+    def __init__(self, system: UntrainedSystem, training: TrainingSet, settings: Settings) -> None:
+        self.name = system.name
         self.training = training
         self.settings = settings
-        self.system = build(name, training, settings)
+        self.system = system.build(training, settings)
+        self.is_custom = isinstance(self.system, Custom)
         self.replies = ReplyLog(settings.replay)
         """Every exchange with a model so far. `replies.write(path)` makes a log that can be replayed."""
 
@@ -58,6 +60,8 @@ class TrainedSystem:
             pending = self.system.request(adapted, session, {"file": os.path.basename(name)})
         else:
             pending = self.system.predict_all(adapted).copy
+        if self.is_custom:
+            return pending
         return lambda: list(map(self.training.written, _counting_unparsed(pending, name, self.name)))
 
     def predict_table(self, table: TableLike) -> Table:
@@ -75,8 +79,8 @@ def _counting_unparsed(pending: Pending[list[Prediction]], file: str, system: st
 
 def train(
     data: Tables,
-    system: str = DEFAULT_SYSTEM,
+    system: SystemLike = DEFAULT_SYSTEM,
     settings: Settings | None = None,
 ) -> TrainedSystem:
-    """Train a system on one table or several."""
-    return TrainedSystem(system, TrainingSet(read_examples(data)), settings or Settings())
+    """Train a system on one table or several. `system` is a name, a `.py` file, or your own `train`."""
+    return TrainedSystem(find(system), TrainingSet(read_examples(data)), settings or Settings())

@@ -5,10 +5,11 @@ With neither --data nor --sample, it fetches and uses the official 2025 data.
 
 import logging
 from dataclasses import dataclass
+from pathlib import Path
 
 from reinflect.cli.printing import print_records
 from reinflect.cli.run_options import WithData, WithRunFolder
-from reinflect.cli.shared_options import WithJson, WithLanguages, WithSystems
+from reinflect.cli.shared_options import SYSTEM_HELP, WithJson, WithLanguages
 from reinflect.experiments.submission import DEFAULT_TEAM, submit
 from reinflect.options import option
 from reinflect.systems.settings import Settings
@@ -17,7 +18,11 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Settings, WithJson, WithRunFolder, WithLanguages, WithSystems, WithData):
+class Options(Settings, WithJson, WithRunFolder, WithLanguages, WithData):
+    system: list[str] = option(SYSTEM_HELP, [], nargs="+", metavar="S")
+    predictions: list[Path] = option(
+        "folders of <language>-test.tsv to put in the zip, after any --system", [], nargs="+", metavar="DIR"
+    )
     team: str = option(f"names the zip (default: {DEFAULT_TEAM})", DEFAULT_TEAM, metavar="NAME")
     add_dev: bool = option("for the test predictions, train on dev too", False)
 
@@ -25,7 +30,8 @@ class Options(Settings, WithJson, WithRunFolder, WithLanguages, WithSystems, Wit
 def run(options: Options) -> None:
     result = submit(
         options.data_folder(),
-        options.system,
+        options.system or None,
+        predictions=options.predictions,
         team=options.team,
         out=options.out,
         languages=options.languages,
