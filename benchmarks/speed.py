@@ -1,6 +1,7 @@
 """The learner's speed: a whole submission against pair-by-pair sacrebleu, ten times the rows, one query."""
 
 import logging
+import os
 import resource
 import subprocess
 import sys
@@ -22,14 +23,19 @@ def most_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
 
 
-def submission(out: str) -> None:
+def reference_seconds() -> float:
     official, reference = data_folder() / "americasnlp" / "2025", 0.0
     for language in find_languages(official):
         training = TrainingSet(reinflect.read_examples([language.train]))
         for path in (language.dev, language.test):
             for query in map(training.adapt, reinflect.read_table(path).queries()):
                 reference += seconds(lambda t=training, q=query: pair_by_pair.select(t.examples, q))
-    taken = command("submit", "--data", official, "--out", out)
+    return reference
+
+
+def submission(out: str) -> None:
+    reference = reference_seconds()
+    taken = command("submit", "--data", data_folder() / "americasnlp" / "2025", "--out", out)
     print(
         f"submission: {taken:.1f} s, {taken / reference:.2f} times the reference of {reference:.1f} s; "
         f"{most_megabytes():.0f} MB"
@@ -61,6 +67,7 @@ def one_query() -> None:
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CACHE_HOME"] = folder  # Or a second run would time the training cache.
         submission(folder)
         growth(folder)
-    one_query()
+        one_query()

@@ -24,7 +24,7 @@ from reinflect.scoring.metrics import Scores, score
 from reinflect.syntax.parsing import parse_treebank
 from reinflect.syntax.settings import ParseSettings
 from reinflect.systems.settings import Settings
-from reinflect.systems.trained import TrainedSystem, train
+from reinflect.systems.trained import TrainedSystem, load, train
 from reinflect.teaching.export import export_exercises
 from reinflect.teaching.queries import make_queries
 from reinflect.teaching.review import ask
@@ -58,6 +58,7 @@ __all__ = [
     "finetune_puzzle",
     "finetune_table",
     "import_examples",
+    "load",
     "make_queries",
     "parse_treebank",
     "permute",

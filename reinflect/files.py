@@ -130,6 +130,14 @@ def reserved(folder: Path) -> Iterator[None]:
         yield
 
 
+def cache_folder() -> Path:
+    """It follows `XDG_CACHE_HOME` on every system."""
+    from platformdirs import user_cache_path
+
+    home = os.environ.get("XDG_CACHE_HOME")
+    return Path(home, "reinflect") if home else user_cache_path("reinflect", appauthor=False)
+
+
 def _real(path: PathLike) -> Path:
     return Path(os.path.realpath(path))
 

@@ -9,7 +9,7 @@ import logging
 import pkgutil
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from types import ModuleType
 from typing import Any
 
@@ -17,8 +17,11 @@ from argparse_dataclass import ArgumentParser
 
 from reinflect.cli import commands
 from reinflect.cli.printing import print_records, until_closed
+from reinflect.cli.shared_options import WithSystem, WithSystems, WithTrain
 from reinflect.errors import InputError, ReinflectError
 from reinflect.llm.cost import DryRun
+from reinflect.options import WithSeed
+from reinflect.systems.trained import open_saved, saved_system
 from reinflect.version import VERSION
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -76,6 +79,29 @@ def overview() -> argparse.ArgumentParser:
     return parser
 
 
+def _options(name: str, arguments: Sequence[str]) -> Any:
+    """A saved system reads as a training table, so `--model` is `--train` with the file's seed and system."""
+    parser = parser_for(name)
+    options: Any = parser.parse_args(arguments)
+    if not isinstance(options, WithTrain):
+        return options
+    if bool(options.train) == bool(options.model):
+        parser.error("give either --train or --model")
+    if not options.model:
+        return options
+    saved, path = open_saved(options.model), options.model
+    # Parsed again without these defaults, the arguments show whether the user chose a seed or a system.
+    parser.set_defaults(**{field: None for field in ("seed", "system") if hasattr(options, field)})
+    given = parser.parse_args(arguments)
+    taken: dict[str, Any] = {"train": [path]}
+    if isinstance(options, WithSeed) and given.seed is None:
+        taken["seed"] = saved.seed
+    if isinstance(options, WithSystem | WithSystems) and given.system is None:
+        system = saved_system(saved, path)
+        taken["system"] = [system] if isinstance(options, WithSystems) else system
+    return replace(options, **taken)
+
+
 def _run(name: str, options: Any) -> None:
     try:
         command(name).run(options)
@@ -107,7 +133,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log.propagate = False
     try:
         with until_closed(sys.stdout):
-            _run(name, parser_for(name).parse_args(rest))
+            _run(name, _options(name, rest))
         return 0
     except (ReinflectError, OSError) as error:
         log.error("%s", error.with_flags if isinstance(error, ReinflectError) else error)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Optional
 
 from reinflect.options import option
 from reinflect.systems.registry import DEFAULT_SYSTEM, SYSTEMS
@@ -11,7 +12,8 @@ SYSTEM_HELP = f"{', '.join(SYSTEMS)}, or your own FILE.py (default: {DEFAULT_SYS
 
 @dataclass(frozen=True, kw_only=True)
 class WithTrain:
-    train: list[Path] = option("tables of Source, Change and Target", nargs="+", metavar="FILE")
+    train: list[Path] = option("tables of Source, Change and Target", [], nargs="+", metavar="FILE")
+    model: Optional[Path] = option("a file from `reinflect train`, in place of --train", None, metavar="FILE")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,5 @@
 """A run: the one place where `submit`, `ablate` and `evaluate` train systems and write their folder."""
 
-import hashlib
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -23,6 +22,7 @@ from reinflect.llm import reply_log
 from reinflect.llm.session import Pending, Session
 from reinflect.scoring.answers import BASELINE, Answers, answered, changes_seen
 from reinflect.scoring.metrics import signatures
+from reinflect.systems.cache import code_hash
 from reinflect.systems.registry import UntrainedSystem, find
 from reinflect.systems.settings import Settings
 from reinflect.systems.trained import TrainedSystem
@@ -48,7 +48,7 @@ class Run:
         overwrite: bool,
     ) -> None:
         self._settings, self._systems = settings, systems
-        options = {**options, "systems": list(systems), "code_sha256": _code_hash()}
+        options = {**options, "systems": list(systems), "code_sha256": code_hash()}
         if sources := {name: each.source_sha256 for name, each in systems.items() if each.source_sha256}:
             options["sources_sha256"] = sources
         self._folder = RunFolder(name, options, settings, inputs, out, overwrite)
@@ -154,16 +154,6 @@ class Run:
             files[Path(REPORT)] = page(comparisons, [self._folder.manifest])
         self._folder.write({**files, **(others or {})}, answers, signatures=signatures(), **results)
         return comparisons
-
-
-def _code_hash() -> str:
-    """Results follow the code and its tables, which can change while the version does not."""
-    digest = hashlib.sha256()
-    for package in ("reinflect", "selection", "permute"):
-        for path in sorted((Path(__file__).parents[2] / package).rglob("*")):
-            if path.is_file() and path.parent.name != "__pycache__":
-                digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
 
 
 def _mapped_back(

@@ -57,8 +57,8 @@ def submit(
 ) -> Submission:
     """Run each system on each language. With `add_dev`, the test predictions also learn from dev.
 
-    Each folder in `predictions` holds one more system's `<language>-test.tsv`, and follows `systems` in the zip.
-    With neither, the system is the learner.
+    Each folder in `predictions` holds one more system's `<language>-test.tsv`. In the zip, these follow
+    `systems`. With neither, the system is the learner.
     """
     settings, folders = settings or Settings(), list(map(Path, path_list(predictions)))
     chosen = {} if systems is None and folders else find_all(DEFAULT_SYSTEM if systems is None else systems)

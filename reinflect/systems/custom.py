@@ -1,5 +1,6 @@
 """Someone else's system: `train(examples)` returns a function from a source and a change to an answer."""
 
+import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -55,9 +56,9 @@ class Custom:
 
 def run_file(path: Path) -> ModuleType:
     """It can import the files beside it, as under `python FILE.py`."""
-    source, module = read_bytes(path), ModuleType(f"<{path.resolve()}>")
+    source, module = read_bytes(path), ModuleType(re.sub(r"\W", "_", str(path.resolve())))
     module.__file__ = str(path.resolve())
-    sys.modules[module.__name__] = module  # Dataclasses and `inspect` look for it there.
+    sys.modules[module.__name__] = module  # Dataclasses and pickle look for it there.
     sys.path.append(str(path.resolve().parent))
     with running(f"{path} could not be loaded", InputError):
         exec(compile(source, module.__file__, "exec"), vars(module))

@@ -1,21 +1,29 @@
-"""Train any system, and put queries to it in the training data's spelling."""
+"""Train, save and load any system, and put queries to it in the training data's spelling."""
 
 import logging
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 from reinflect.corpus.example import Change, Query
-from reinflect.corpus.io.table import Table, TableLike, Tables, read_examples, read_table
+from reinflect.corpus.io.cells import read_bytes
+from reinflect.corpus.io.table import OFFICIAL_COLUMNS, Table, TableLike, Tables, read_examples, read_table
 from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.saved import Saved, parse_saved
 from reinflect.corpus.spelling import normalize
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
+from reinflect.files import PathLike, write_atomically
 from reinflect.llm.reply_log import ReplyLog
 from reinflect.llm.session import Pending, Session
 from reinflect.systems.custom import Custom
+from reinflect.systems.offline import LOADED_WEIGHTS, Offline
 from reinflect.systems.protocol import HostedSystem
 from reinflect.systems.registry import DEFAULT_SYSTEM, SystemLike, UntrainedSystem, find
 from reinflect.systems.settings import Settings
+
+SELF_CONTAINED = (DEFAULT_SYSTEM, "edit-trees")
+"""The systems that a saved file may choose. Any other runs someone's code, or sends sentences to a server."""
 
 log = logging.getLogger(__name__)
 
@@ -69,6 +77,16 @@ class TrainedSystem:
         table = read_table(table).head(self.settings.limit)
         return table.with_predictions(self._answer(table.queries(), table.name))
 
+    def save(self, path: PathLike, overwrite: bool = False) -> None:
+        """Write one file for `load` and `--model`. It holds the training sentences."""
+        rows = [
+            [row.id, row.typed_source, str(row.change), row.typed_target] for row in self.training.examples
+        ]
+        saved = Saved(self.name, self.settings.seed, [list(OFFICIAL_COLUMNS), *rows])
+        if isinstance(self.system, Offline):
+            saved = replace(saved, weights=self.system.weights, weights_key=self.system.key)
+        write_atomically(path, saved.content(), overwrite)
+
 
 def _counting_unparsed(pending: Pending[list[Prediction]], file: str, system: str) -> list[Prediction]:
     predictions = pending()
@@ -84,3 +102,29 @@ def train(
 ) -> TrainedSystem:
     """Train a system on one table or several. `system` is a name, a `.py` file, or your own `train`."""
     return TrainedSystem(find(system), TrainingSet(read_examples(data)), settings or Settings())
+
+
+def load(path: PathLike, system: SystemLike | None = None, settings: Settings | None = None) -> TrainedSystem:
+    """Open a saved system. It is trained again from its rows if another release saved it.
+
+    `system` and `settings` replace the saved system and seed. A hosted or custom system must be given again.
+    """
+    saved = open_saved(path)
+    return train(path, system or saved_system(saved, path), settings or Settings(seed=saved.seed))
+
+
+def open_saved(path: PathLike) -> Saved:
+    """From now on, a learner with the file's rows, seed and code takes the file's weights."""
+    saved = parse_saved(read_bytes(path), str(path))
+    if saved.weights and saved.weights_key:
+        LOADED_WEIGHTS[saved.weights_key] = saved.weights
+    return saved
+
+
+def saved_system(saved: Saved, path: PathLike) -> str:
+    if saved.system not in SELF_CONTAINED:
+        raise InputError(
+            f"{path} was saved from {saved.system}. A saved file may not choose code to run "
+            "or a server to call, so give --system again, with its options"
+        )
+    return saved.system

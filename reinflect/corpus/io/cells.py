@@ -8,6 +8,7 @@ from reinflect.corpus.io.delimited import format_delimited, read_delimited
 from reinflect.corpus.io.header import Names, Rows
 from reinflect.corpus.io.workbook import Sheet, format_workbook, read_workbook
 from reinflect.corpus.limits import MAX_BYTES, limit_bytes
+from reinflect.corpus.saved import is_saved, parse_saved
 from reinflect.errors import InputError
 from reinflect.files import PathLike
 
@@ -30,6 +31,8 @@ def read_bytes(path: PathLike) -> bytes:
 
 def read_cells(data: bytes, name: str, names: Names, or_sentences: bool = False) -> dict[str, Rows]:
     """Each sheet that holds anything. The content decides the format, whatever the file's name."""
+    if is_saved(data):
+        return {name: list(enumerate(parse_saved(data, name).examples, 1))}
     if data.startswith(ZIP):
         return read_workbook(data, name)
     rows = read_delimited(data, name, names, or_sentences)
