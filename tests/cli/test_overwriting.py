@@ -11,6 +11,7 @@ import pytest
 from reinflect import SAMPLE, InputError, read_table
 from reinflect.cli import command, command_names
 from reinflect.files import reserved, write_atomically
+from reinflect.systems.cache import code_hash
 from tests.loopback import serve
 
 TRAIN = "--train data/toy-train.tsv"
@@ -30,6 +31,7 @@ WRITERS = [
     f"puzzle a.json --output out/a.xlsx {HOSTED}",
     f"queries {TRAIN} --input {DEV} --output out/a.tsv",
     f"submit --data data --out out {HOSTED}",
+    f"train {TRAIN} --system edit-trees --output out/a.reinflect",
     f"{TUNE} --puzzle a.json",
 ]
 """A line for each command that writes. All that it writes is under `out`."""
@@ -167,9 +169,8 @@ def test_a_rerun_that_fails_while_writing_leaves_the_last_run_whole(cli, monkeyp
 def test_a_runs_fingerprint_follows_the_code(cli, monkeypatch):
     for name in ("reinflect", "selection", "permute"):
         shutil.copytree(SAMPLE.parents[2] / name, name, ignore=shutil.ignore_patterns("__pycache__"))
-    monkeypatch.setattr(
-        "reinflect.experiments.run.__file__", str(Path("reinflect/experiments/run.py").resolve())
-    )
+    monkeypatch.setattr("reinflect.systems.cache.__file__", str(Path("reinflect/systems/cache.py").resolve()))
+    monkeypatch.setattr("reinflect.experiments.run.code_hash", code_hash.__wrapped__)  # As in a new process.
     for line in ("", "", "# changed\n"):
         with open("reinflect/learner/model.py", "a") as file:
             file.write(line)
