@@ -9,8 +9,9 @@ from reinflect import api
 
 INTRODUCTION = """# API reference
 
-`make reference` generates this page from the code. All is reached as `reinflect.NAME`. [From Python](python.md)
-explains `TableLike` (one table), `Tables` (one or several) and the settings, and [Systems](systems.md) `SystemLike`.
+`make reference` generates this page from the code. Each name is reached as `reinflect.NAME`.
+[From Python](python.md) explains `TableLike` (one table), `Tables` (one or several) and the settings.
+`SystemLike` is a system's name, or [your own system](systems.md).
 """
 
 
