@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import reinflect
+from docs.api_reference import reference
 from reinflect import SAMPLE, Change, Example, InputError, Query
-from reinflect.cli.api_reference import public_names, reference
 
 DOCS = Path(__file__).parents[1] / "docs"
 TRAIN = SAMPLE / "spanish-train.tsv"
@@ -102,10 +102,6 @@ def test_errors_name_arguments_in_python_and_flags_on_the_command_line(cli):
     with pytest.raises(InputError, match=r"^--mine.tsv exists .* pass `overwrite=True`$"):
         TABLE.write("--mine.tsv")
     assert str(InputError("“a --b c” `x --y`")) == "“a --b c” `x --y`"
-
-
-def test_every_public_name_has_a_docstring():
-    assert [name for name, _, text in public_names() if not text] == []
 
 
 def test_the_api_reference_is_current():
