@@ -26,6 +26,8 @@ _OPEN_MARKERS = ("~${}", ".~lock.{}#")
 
 
 def path_list(paths: Paths) -> list[PathLike]:
+    if hasattr(paths, "columns"):  # The headings of a DataFrame would pass for paths.
+        raise InputError("expected a file's path, but got a table; write it to a file first")
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
@@ -126,6 +128,14 @@ def reserved(folder: Path) -> Iterator[None]:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
                 raise InputError(f"{folder}: another run is at work here; choose another --out") from None
         yield
+
+
+def cache_folder() -> Path:
+    """It follows `XDG_CACHE_HOME` on every system."""
+    from platformdirs import user_cache_path
+
+    home = os.environ.get("XDG_CACHE_HOME")
+    return Path(home, "reinflect") if home else user_cache_path("reinflect", appauthor=False)
 
 
 def _real(path: PathLike) -> Path:

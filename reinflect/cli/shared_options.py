@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Optional
 
 from reinflect.options import option
 from reinflect.systems.registry import DEFAULT_SYSTEM, SYSTEMS
 
-_SYSTEM_HELP = f"{', '.join(SYSTEMS)} (default: {DEFAULT_SYSTEM})"
+SYSTEM_HELP = f"{', '.join(SYSTEMS)}, or your own FILE.py (default: {DEFAULT_SYSTEM})"
 
 
 @dataclass(frozen=True, kw_only=True)
 class WithTrain:
-    train: list[Path] = option("tables of Source, Change and Target", nargs="+", metavar="FILE")
+    train: list[Path] = option("tables of Source, Change and Target", [], nargs="+", metavar="FILE")
+    model: Optional[Path] = option("a file from `reinflect train`, in place of --train", None, metavar="FILE")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,12 +23,12 @@ class WithInput:
 
 @dataclass(frozen=True, kw_only=True)
 class WithSystem:
-    system: str = option(_SYSTEM_HELP, DEFAULT_SYSTEM, metavar="S")
+    system: str = option(SYSTEM_HELP, DEFAULT_SYSTEM, metavar="S")
 
 
 @dataclass(frozen=True, kw_only=True)
 class WithSystems:
-    system: list[str] = option(_SYSTEM_HELP, [DEFAULT_SYSTEM], nargs="+", metavar="S")
+    system: list[str] = option(SYSTEM_HELP, [DEFAULT_SYSTEM], nargs="+", metavar="S")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """Find each language's train, dev and test files in a data folder."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from reinflect.errors import InputError
 from reinflect.files import PathLike
+from reinflect.options import listed
 
 SAMPLE = Path(__file__).with_name("sample")
 """A data folder of model-written Spanish that ships with the package."""
@@ -28,6 +30,9 @@ class Language:
 
 
 def find_languages(folder: PathLike, wanted: Sequence[str] = ()) -> list[Language]:
+    wanted = listed(wanted)
+    if not isinstance(folder, str | os.PathLike):
+        raise InputError("--data must be a folder's path; for a single table, see `train` and `evaluate`")
     if not Path(folder).is_dir():
         raise InputError(f"{folder}: there is no such folder")
     found: dict[str, dict[str, Path]] = defaultdict(dict)

@@ -85,7 +85,7 @@ def test_a_reader_that_leaves_early_changes_no_exit_code(content, code, options)
 
 
 def test_ctrl_c_while_the_package_loads_leaves_no_traceback():
-    Path("argparse_dataclass.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)\n")
+    Path("argparse_dataclass.py").write_text("raise KeyboardInterrupt\n")
     shutil.copy("argparse_dataclass.py", "sqlite3.py")
     run = subprocess.run([sys.executable, "-m", "reinflect", "--help"], capture_output=True)
     assert (run.returncode, run.stderr) == (130, b"")
