@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import reinflect
-from docs.api_reference import reference
+from docs.api_reference import public_names, reference
 from reinflect import SAMPLE, Change, Example, InputError, Query
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -66,6 +66,13 @@ def test_a_frame_goes_wherever_a_table_does():
     ] * 2
 
 
+def test_frames_are_scored_and_reported():
+    predicted = reinflect.train(TABLE, "edit-trees").predict_table(SAMPLE / "spanish-dev.tsv")
+    assert reinflect.score(predicted.to_pandas()) == reinflect.score(predicted)
+    page = reinflect.report([predicted, predicted.to_pandas()], "report.html").read_text()
+    assert "table 1" in page and "table 2" in page
+
+
 def test_a_string_is_never_a_list_of_letters():
     change = Change.parse("TYPE:NEG, PERSON:1_PL")
     assert Example("a", "type:neg, person:1_pl", "b").change == Change(str(change)) == change
@@ -102,6 +109,10 @@ def test_errors_name_arguments_in_python_and_flags_on_the_command_line(cli):
     with pytest.raises(InputError, match=r"^--mine.tsv exists .* pass `overwrite=True`$"):
         TABLE.write("--mine.tsv")
     assert str(InputError("“a --b c” `x --y`")) == "“a --b c” `x --y`"
+
+
+def test_every_public_name_has_a_docstring():
+    assert [name for name, _, text in public_names() if not text] == []
 
 
 def test_the_api_reference_is_current():

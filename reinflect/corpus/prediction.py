@@ -20,6 +20,8 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Prediction:
+    """A system's answer to one query."""
+
     text: str
     confidence: float | None = None
     """The estimated chance that `text` is exactly right, where the system has one."""

@@ -43,7 +43,7 @@ def split_name(argument: PathLike) -> tuple[str, Path]:
 
 
 def gather(
-    arguments: Sequence[PathLike], permuted: Sequence[PathLike] = ()
+    arguments: Sequence[Path | Table], permuted: Sequence[PathLike] = ()
 ) -> tuple[list[Answers], list[Manifest]]:
     """`<system>/<language>-dev.tsv` names both. Any other file is a system named after it."""
     found, manifests = _read(arguments)
@@ -81,11 +81,15 @@ def baselines(answers: Sequence[Answers], data: PathLike) -> list[Answers]:
     return [baseline(name, read_examples([languages[name].train]), table) for name, table in tables.items()]
 
 
-def _read(arguments: Sequence[PathLike]) -> tuple[list[_Found], list[Manifest]]:
+def _read(arguments: Sequence[PathLike | Table]) -> tuple[list[_Found], list[Manifest]]:
     found: list[_Found] = []
     runs: dict[Path, Manifest] = {}
     done: set[Path] = set()
-    for name, given in map(split_name, arguments):
+    for number, argument in enumerate(arguments, 1):
+        if isinstance(argument, Table):
+            found.append(_Found(Answers("", f"table {number}", argument), Path.cwd()))
+            continue
+        name, given = split_name(argument)
         own: list[_Found] = []
         for path in _expand(given):
             if (absolute := Path(os.path.abspath(path))) in done:

@@ -3,6 +3,7 @@
 import logging
 from pathlib import Path
 
+from reinflect.corpus.io.table import Table, Tables, table_list
 from reinflect.errors import InputError
 from reinflect.experiments.gathering import baselines, gather, split_name
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite, write_all
@@ -14,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 def report(
-    paths: Paths,
+    paths: Tables,
     output: PathLike,
     *,
     data: PathLike | None = None,
@@ -24,7 +25,10 @@ def report(
     seed: int | None = None,
     overwrite: bool = False,
 ) -> Path:
-    """Each keyword is the option of `reinflect report`, and a path may be `NAME=PATH`."""
+    """Write the report on run folders and tables of predictions.
+
+    Each keyword is the option of `reinflect report`. A path may be `NAME=PATH`; other tables are numbered.
+    """
     from reinflect.reports.contents import Contents
     from reinflect.reports.page import render
     from reinflect.scoring.comparison import compare
@@ -32,7 +36,8 @@ def report(
     fewest, most = RESAMPLE_LIMITS
     if not fewest <= resamples <= most:
         raise InputError(f"--resamples must be from {fewest} to {most:,}")
-    answers, manifests = gather(path_list(paths), path_list(permuted))
+    given = table_list(paths)
+    answers, manifests = gather(given, path_list(permuted))
     inputs = [found.table.name for found in answers]
     refuse_to_overwrite(output, inputs, overwrite)
     if export is not None and Path(export).is_file():
@@ -44,7 +49,7 @@ def report(
     if seed is None:
         seed = manifests[0]["seed"] if manifests else 0
     contents = Contents(compare(answers, resamples, seed))
-    arguments = _without_paths(paths)
+    arguments = _without_paths([each.name if isinstance(each, Table) else each for each in given])
     arguments += ["--permuted", *_without_paths(permuted)] if permuted else []
     arguments += ["--data", "DIR"] if data is not None else []
     files = {} if export is None else {Path(export, name): content for name, content in contents.files()}

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reinflect.corpus.io.table import Table
 from reinflect.errors import InputError
 from reinflect.experiments.folder import FILE_NAME, RunFolder
 from reinflect.files import PathLike, is_among
@@ -26,7 +27,7 @@ class TrainingFolder(RunFolder):
         self,
         options: Mapping[str, Any],
         recipe: Recipe,
-        inputs: Sequence[PathLike],
+        inputs: Sequence[Path | Table],
         out: PathLike | None,
         overwrite: bool,
     ) -> None:
@@ -36,10 +37,8 @@ class TrainingFolder(RunFolder):
             for name in ("model", "steps", "batch_size", "learning_rate", "shots", "seed")
         }
         options = {"command": "finetune", **options, **chosen}
-        super().__init__(
-            "finetune", options, Settings(seed=recipe.seed), list(map(Path, inputs)), out, overwrite
-        )
-        others = [path for path in self.path.glob("*") if not is_among(path, inputs)]
+        super().__init__("finetune", options, Settings(seed=recipe.seed), inputs, out, overwrite)
+        others = [path for path in self.path.glob("*") if not is_among(path, self._inputs)]
         if others and not overwrite and not (self.path / FILE_NAME).exists():
             raise InputError(f"{others[0]} exists already; choose another --out, or pass --overwrite")
         # The inputs' order decides the sequences, so keys are not sorted.

@@ -18,6 +18,8 @@ MAX_SEQUENCES = 10_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe(WithSeed):
+    """How to fine-tune. Each field is the option of `reinflect finetune` of the same name."""
+
     model: str = option(
         f"a Hugging Face model, a folder, or tiny, which is built in and untrained (default: {MODEL})",
         MODEL,

@@ -99,7 +99,7 @@ def finetune_puzzle(
         )
     originals = [PuzzlePairs(other, recipe.shots) for other in taught]
     options = {"puzzle": Path(puzzle).name, "hold_out": hold_out, "copies": counts, "repeats": repeats}
-    run = TrainingFolder(options, recipe, [puzzle, *path_list(add)], out, overwrite)
+    run = TrainingFolder(options, recipe, list(map(Path, [puzzle, *path_list(add)])), out, overwrite)
 
     paths = {
         key: run.path / "copies-{}.repeat-{}.json".format(*key) for key in product(counts, range(repeats))

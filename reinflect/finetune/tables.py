@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from reinflect.corpus.io.table import read_examples
+from reinflect.corpus.io.table import Table, Tables, read_examples, table_list
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.experiments.folder import FILE_NAME
-from reinflect.files import PathLike, Paths, path_list, refuse_input_as_output, write_all
+from reinflect.files import PathLike, refuse_input_as_output, write_all
 from reinflect.finetune.copies import Copies, TableRows
 from reinflect.finetune.folder import TrainingFolder
 from reinflect.finetune.losses import loss_record
@@ -39,18 +39,21 @@ class Tuned:
 
 
 def finetune_table(
-    train: Paths | Mapping[str, Paths],
+    train: "Tables | Mapping[str, Tables]",
     *,
     copies: int = COPIES,
     recipe: Recipe | None = None,
     out: PathLike | None = None,
     overwrite: bool = False,
 ) -> Tuned:
-    """`train` is one language's tables, or each language's by its name: then one model learns them all."""
+    """Fine-tune on one language's tables, or on each language's by its name: one model learns them all."""
     recipe = recipe or Recipe()
     limit_copies([copies])
-    named = train if isinstance(train, Mapping) else {", ".join(map(str, path_list(train))): train}
-    files = {name: path_list(paths) for name, paths in named.items()}
+    if isinstance(train, Mapping):
+        files = {name: table_list(given) for name, given in train.items()}
+    else:
+        given = table_list(train)
+        files = {", ".join(each.name if isinstance(each, Table) else str(each) for each in given): given}
     if not files:
         raise InputError("name at least one language to train on")
     tables = [

@@ -1,7 +1,6 @@
 """Keep every reply, and every batch that is under way, in one SQLite file."""
 
 import json
-import os
 import sqlite3
 import threading
 import time
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from reinflect.errors import InputError, RunError
+from reinflect.files import cache_folder
 from reinflect.llm.model import Parameters, Reply
 
 FORMAT = 1
@@ -46,12 +46,7 @@ class Batch:
 
 
 def default_path() -> Path:
-    import platformdirs
-
-    # platformdirs follows XDG_CACHE_HOME only on some systems.
-    home = os.environ.get("XDG_CACHE_HOME")
-    folder = Path(home, "reinflect") if home else platformdirs.user_cache_path("reinflect", appauthor=False)
-    return folder / "replies.sqlite"
+    return cache_folder() / "replies.sqlite"
 
 
 class Cache:

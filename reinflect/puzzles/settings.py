@@ -19,6 +19,8 @@ MAX_DIRECT_TOKENS = 1024
 
 @dataclass(frozen=True, kw_only=True)
 class PuzzleSettings(WithSeed, ModelOptions):
+    """Each field is the option of `reinflect puzzle` of the same name."""
+
     method: str = option(f"{', '.join(METHODS)} (default: {FEW_SHOT})", FEW_SHOT, metavar="M")
     repeats: int = option("runs to average (default: 1; the paper has 3)", 1, metavar="N")
     family: list[str] = option(

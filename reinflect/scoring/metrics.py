@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reinflect.corpus.io.table import PREDICTED, TARGET, Table, read_table
+from reinflect.corpus.io.table import PREDICTED, TARGET, TableLike, read_table
 from reinflect.corpus.spelling import comparison_form
-from reinflect.files import PathLike
 from reinflect.scoring import sacre
 
 
 @dataclass(frozen=True)
 class Scores:
+    """The shared task's metrics, in points from 0 to 100."""
+
     rows: int
     accuracy: float
     """Strict equality of the cells as they stand."""
@@ -20,9 +21,9 @@ class Scores:
     """Also forgives Unicode form, outer spaces and the kind of apostrophe."""
 
 
-def score(predictions: PathLike | Table) -> Scores:
+def score(predictions: TableLike) -> Scores:
     """Score a table's `Predicted Target` against its `Target`."""
-    table = predictions if isinstance(predictions, Table) else read_table(predictions)
+    table = read_table(predictions)
     return score_texts(table.filled(TARGET), table.column(PREDICTED))
 
 

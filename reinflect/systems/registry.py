@@ -14,6 +14,7 @@ from typing import Any
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.files import PathLike, safe_name
+from reinflect.llm.providers.plugin import plugins
 from reinflect.systems.custom import Custom, HasTrain, Trainer, run_file, running
 from reinflect.systems.protocol import System
 from reinflect.systems.settings import Settings
@@ -78,6 +79,9 @@ def _module_for(name: str) -> str | None:
     for shape, module in SYSTEMS.items():
         if re.fullmatch(re.sub("[A-Z]+", ".+", re.escape(shape)), name):
             return module
+    provider, _, model = name.removeprefix("learner+").partition("/")
+    if model and provider in plugins().names:
+        return "consulting" if name.startswith("learner+") else "hosted"
     return None
 
 

@@ -44,7 +44,7 @@ def test_the_written_order_of_tags_does_not_matter(system):
 
 def test_any_string_can_be_ranked_and_the_chances_stay_below_one(system):
     row = HELD_OUT[0]
-    [ranking] = system.system.rank_all([row.query], [["Utter nonsense!", row.target]])
+    [ranking] = system.system.learner.rank_all([row.query], [["Utter nonsense!", row.target]])
     chances = dict(ranking)
     assert 0 < chances["Utter nonsense!"] < 0.01 < chances[row.target]
     assert sum(chances.values()) <= 1

@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from reinflect.errors import InputError
 from reinflect.llm.model import Parameters, messages
 from reinflect.llm.options import ModelOptions
+from reinflect.llm.providers.plugin import plugins
 
 NO_KEY = "no-key"
 """Sent to servers that need none: without some key, the SDKs would read the vendor's from the environment."""
@@ -41,11 +42,15 @@ class Endpoint:
     def __init__(self, name: str, options: ModelOptions) -> None:
         self.name, self.options = name, options
         self.provider, _, self.model = name.partition("/")
-        if self.provider not in VENDORS or not self.model:
+        if not self.model or (self.provider not in VENDORS and self.provider not in plugins().names):
             raise InputError(f"{name} is not a model: write openai/MODEL or cohere/MODEL")
         if options.batch and self.provider != "openai":
             raise InputError(f"--batch works with openai/MODEL only, not with {name}")
-        self.vendor = VENDORS[self.provider]
+        if self.provider not in VENDORS and (options.base_url or options.api_key_env):
+            raise InputError(
+                f"{self.provider} finds its own server and key; leave out --base-url and --api-key-env"
+            )
+        self.vendor = VENDORS.get(self.provider) or Vendor(self.provider, "", (), "max_tokens", 0.1)
         self.url = self.vendor.url if options.base_url is None else _checked(options.base_url)
         parts = urlsplit(self.url)
         self.server = parts._replace(netloc=parts.netloc.rpartition("@")[2].lower()).geturl()
@@ -87,7 +92,7 @@ class Endpoint:
 
     def _key(self) -> str:
         named = self.options.api_key_env
-        if self.options.base_url and not named:
+        if (self.options.base_url or not self.vendor.key_variables) and not named:
             return NO_KEY
         variables = (named,) if named else self.vendor.key_variables
         for variable in variables:
