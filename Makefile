@@ -21,6 +21,7 @@ lint: .venv/.dev
 
 reference: .venv/.core
 	$(BIN)/python -m reinflect.cli.reference > docs/commands.md
+	$(BIN)/python docs/api_reference.py > docs/api.md
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
