@@ -57,10 +57,11 @@ def measure(data: DataSet) -> Measured:
     def answers_of(system):
         return marked((found.text, found.confidence) for found in system.predict_all(queries))
 
-    polls = list(combiner.polls(queries, list(zip(*runs.values(), strict=True))))
+    said = list(zip(*runs.values(), strict=True))
+    polls = [(ranked.ranking, votes) for ranked, votes in combiner.polls(queries, said)]
     rivals = {
         "plain voting": [max([r[0][0], *votes], key=[r[0][0], *votes].count) for r, votes in polls],
-        "the ranker alone": [ranking[0][0] for ranking, _ in polls],
+        "the reranker alone": [ranking[0][0] for ranking, _ in polls],
     }
     found = Measured(
         answers_of(combiner.learner),

@@ -1,4 +1,4 @@
-"""The fourteen data sets on which the learner is measured."""
+"""The data sets on which the learner is measured."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +8,9 @@ from benchmarks import data_folder
 from reinflect import Example, read_examples
 from reinflect.corpus.paradigms import folds
 
-GROUPS = {"official": "americasnlp/2025", "clauses": "clauses", "words": "words"}
+GROUPS = {"official": "americasnlp/2025"} | {
+    name: name for name in ("clauses", "paradigms", "words", "words-700", "large")
+}
 
 
 class DataSet(NamedTuple):

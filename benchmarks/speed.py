@@ -2,10 +2,12 @@
 
 import logging
 import os
+import random
 import resource
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 from statistics import median
 
 import reinflect
@@ -20,6 +22,7 @@ def command(*arguments) -> float:
 
 
 def most_megabytes() -> float:
+    """Of any command so far."""
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
 
 
@@ -33,13 +36,31 @@ def reference_seconds() -> float:
     return reference
 
 
-def submission(out: str) -> None:
-    reference = reference_seconds()
+def submission(out: str, reference: float) -> None:
     taken = command("submit", "--data", data_folder() / "americasnlp" / "2025", "--out", out)
     print(
         f"submission: {taken:.1f} s, {taken / reference:.2f} times the reference of {reference:.1f} s; "
         f"{most_megabytes():.0f} MB"
     )
+
+
+def slowest_sets(out: str, reference: float) -> None:
+    """Of each group, the set with the most letters."""
+    for group in ("clauses", "paradigms", "words", "words-700"):
+        train = max((data_folder() / group).glob("*-train.tsv"), key=lambda path: path.stat().st_size)
+        dev = train.with_name(train.name.replace("-train", "-dev"))
+        taken = command("predict", "--train", train, "--input", dev, "--output", f"{out}/{group}.tsv")
+        print(f"{group}/{train.name}: {taken:.1f} s, {taken / reference:.2f} times the reference")
+
+
+def long_sentences(out: str) -> None:
+    words = [row.target for row in reinflect.read_examples([data_folder() / "words" / "finnish-dev.tsv"])]
+    texts = (" ".join(random.Random(seed).choices(words, k=200))[:960].strip() for seed in range(200))
+    Path(out, "long.tsv").write_text(
+        "Source\tChange\tTarget\n" + "".join(f"{t}\tNEG\tei {t}\n" for t in texts)
+    )
+    taken = command("train", "--train", f"{out}/long.tsv", "--output", f"{out}/long.reinflect")
+    print(f"200 sentences of 960 letters: {taken:.1f} s; {most_megabytes():.0f} MB")
 
 
 def growth(out: str) -> None:
@@ -68,6 +89,8 @@ if __name__ == "__main__":
     logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = folder  # Or a second run would time the training cache.
-        submission(folder)
-        growth(folder)
+        long_sentences(folder)
+        submission(folder, reference := reference_seconds())
         one_query()
+        slowest_sets(folder, reference)
+        growth(folder)

@@ -4,7 +4,9 @@ The peer is one training of the learner on the same file, with a prediction for 
 """
 
 import logging
+import os
 import random
+import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -53,4 +55,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CACHE_HOME"] = folder  # Or a second run would time the training cache.
+        main()

@@ -27,6 +27,12 @@ def official(data):
     return data / "americasnlp" / "2025"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def compile_once(tmp_path_factory):
+    """The commands that tests start share JAX's compiled code."""
+    os.environ["JAX_COMPILATION_CACHE_DIR"] = str(tmp_path_factory.mktemp("jax"))
+
+
 @pytest.fixture(autouse=True)
 def own_folder(tmp_path, tmp_path_factory, monkeypatch):
     """Each test runs in an empty folder, with no keys and a cache and records of its own."""

@@ -54,4 +54,5 @@ def _held_out(examples: Sequence[Example], seed: int) -> Iterator[tuple[int, lis
             rest = random.Random(seed).sample(rest, MAX_TRAINING_ROWS)
         if len(rest) >= MIN_ROWS:
             queries, targets = [row.query for row in held.values()], [[row.target] for row in held.values()]
-            yield from zip(held, learner(rest, seed).rank_all(queries, targets), strict=True)
+            for index, ranked in zip(held, learner(rest, seed).rank_all(queries, targets), strict=True):
+                yield index, ranked.ranking

@@ -32,3 +32,9 @@ class Prediction:
     """A model's reply held no answer, so `text` is the source."""
     fallback: bool = False
     """A hosted model gave no answer, so this is the learner's."""
+    stems: tuple[str, ...] = ()
+    """The stems that the learner found in the source."""
+    features: tuple[tuple[str, float], ...] = ()
+    """The feature values that the learner believes the source to have, with their probabilities."""
+    doubts: tuple[str, ...] = ()
+    """Why the query seems to make no sense. Each reason has lowered the confidence."""

@@ -1,12 +1,11 @@
 """The offline learner. It knows no language: all that it uses comes from the training rows.
 
-`model` is the way in, and `grammar` joins the steps:
+`model` is the way in, and `ensemble` joins the steps:
 
-1. Read: `orthography`, `sounds`, `lexicon`, `alignment`.
-2. Infer each sentence's own features: `constraints`, `analysis`. Make more pairs: `derivation`.
-3. Propose: `rewriting` (the smallest edits, or regenerating from a `skeleton`), `analogy`, `siblings`.
-4. Judge and rank: `critics`, `recognition`, `ranking`. Carry over irregular `stems`. Give `evidence`.
+1. `text`: read the rows into words, align them, and find their stems.
+2. `analysis`: infer each sentence's own features, and derive more pairs from them.
+3. `proposers`: neural transducers, log-linear rewriters, analogy, and the source's known forms.
+4. `reranker`: describe each candidate, and weigh the descriptions into probabilities.
 
-A rewriter makes `edits` to a `sentence` by `search`. Its `stages` are `loglinear` models over the
-`crossing` of `cues` with `facts`.
+`evidence` then finds the training rows that support the answer.
 """

@@ -6,16 +6,16 @@ from itertools import islice
 
 from reinflect.corpus.example import Change, Example
 from reinflect.corpus.prediction import Evidence
-from reinflect.learner.alignment import Link, alterations
-from reinflect.learner.orthography import Orthography
-from reinflect.learner.pairs import parse_tag
-from reinflect.learner.precedents import Precedents, added, removed
+from reinflect.learner.reranker.precedents import Precedents, added, removed
+from reinflect.learner.text.alignment import Link, alterations
+from reinflect.learner.text.orthography import Orthography
+from reinflect.learner.text.pairs import parse_tag
 
-MOST_EXAMPLES = 3
-NEARLY_AS_TELLING = 0.7
+MAX_EXAMPLES = 3
+NEARLY_AS_INFORMATIVE = 0.7
 
 
-class Witnesses:
+class EvidenceFinder:
     """`examples` are the first rows of the `precedents`. Derived pairs are no evidence to show anyone."""
 
     def __init__(self, examples: Sequence[Example], precedents: Precedents, orthography: Orthography) -> None:
@@ -32,7 +32,7 @@ class Witnesses:
             for link in links
             if (found := alterations([link]))
         }
-        telling = {
+        informative = {
             link: {
                 f: max(self._precedents.share(parse_tag(f), piece) for piece in pieces[link]) for f in change
             }
@@ -42,8 +42,8 @@ class Witnesses:
         for feature in change:
             own = [
                 link
-                for link, shares in telling.items()
-                if feature in self._rows and shares[feature] >= NEARLY_AS_TELLING * max(shares.values())
+                for link, shares in informative.items()
+                if feature in self._rows and shares[feature] >= NEARLY_AS_INFORMATIVE * max(shares.values())
             ]
             rows = (
                 row for link in own for piece in pieces[link] for row in self._precedents.rows.get(piece, ())
@@ -54,7 +54,7 @@ class Witnesses:
             )
             found_evidence.append(
                 Evidence(
-                    feature, altered, tuple(self._examples[row] for row in islice(support, MOST_EXAMPLES))
+                    feature, altered, tuple(self._examples[row] for row in islice(support, MAX_EXAMPLES))
                 )
             )
         return tuple(found_evidence)

@@ -1,103 +1,136 @@
 """The learner as a system: from examples and queries to predictions."""
 
-import random
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+import copy
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from reinflect.corpus.example import Example, Query
 from reinflect.corpus.paradigms import paradigms
 from reinflect.corpus.prediction import Prediction
-from reinflect.learner.evidence import Witnesses
-from reinflect.learner.grammar import Grammar, Pool
-from reinflect.learner.orthography import Orthography
-from reinflect.learner.pairs import Pair, TagOrder
-from reinflect.learner.ranking import default_weights, probabilities
+from reinflect.learner.analysis.classifier import Beliefs
+from reinflect.learner.ensemble import Answered, Ensemble
+from reinflect.learner.evidence import EvidenceFinder
+from reinflect.learner.reranker.doubts import Doubts
+from reinflect.learner.reranker.model import default_weights, probabilities
+from reinflect.learner.text.orthography import Orthography
+from reinflect.learner.text.pairs import NEW_PARADIGM, Pair, TagOrder
 from reinflect.progress import track
 
-MOST_EXAMPLES = 2500
-"""Beyond so many rows, the grammar is learnt from a sample."""
 QUERIES_AT_ONCE = 128
 ALTERNATIVES = 4
-UNSEEN_TAG = 0.02
-"""What is left of the confidence when training has no evidence for a feature change."""
+DIGITS = 4
+"""Confidences are rounded: their last bits depend on which queries share a matrix product."""
+_LIBRARIES = ThreadpoolController()
+"""They are kept to one thread. The matrices are small, and on a busy computer more threads are far slower."""
 
 Ranking = list[tuple[str, float]]
 """Answers with their chances of being right, best first."""
 
 
-def _sample(examples: Sequence[Example], seed: int) -> Sequence[Example]:
-    """At most `MOST_EXAMPLES` rows, in order. Rows with a tag that is rare so far are taken first."""
-    shuffled = random.Random(seed).sample(range(len(examples)), len(examples))
-    seen: Counter[str] = Counter()
-    need = {}
-    for row in shuffled:
-        need[row] = min((seen[feature] for feature in examples[row].change), default=0)
-        seen.update(examples[row].change)
-    return [examples[row] for row in sorted(sorted(shuffled, key=need.__getitem__)[:MOST_EXAMPLES])]
+class Ranked(NamedTuple):
+    ranking: Ranking
+    beliefs: Beliefs
+    doubts: tuple[str, ...]
 
 
 class Learner:
     def __init__(
         self, examples: Sequence[Example], seed: int = 0, weights: Mapping[str, np.ndarray] | None = None
     ) -> None:
-        self.weights = dict(weights or {})
-        """Given back with the same examples and seed, they make a learner that predicts identically."""
-        self._answers: dict[Query, list[str]] = defaultdict(list)
-        for row in examples:
-            self._answers[row.query].append(row.target)
-        examples = _sample(examples, seed)
+        """Given the `weights` of a learner with the same examples and seed, its networks need no training."""
         self.orthography = Orthography(text for row in examples for text in (row.source, row.target))
-        self._tags, read = TagOrder([row.change for row in examples]), self.orthography.read
-        pairs = [
-            Pair(read(row.source), self._tags.read(row.change), read(row.target), paradigm)
-            for row, paradigm in zip(examples, paradigms(examples), strict=True)
-        ]
-        self.grammar = Grammar(pairs, seed)
-        self._witnesses = Witnesses(examples, self.grammar.precedents, self.orthography)
+        self._tags = TagOrder([row.change for row in examples])
+        pairs = list(map(self._pair, examples, paradigms(examples)))
+        with _LIBRARIES.limit(limits=1):
+            self._trained = self._ensemble = ensemble = Ensemble(pairs, seed, dict(weights or {}))
+        self._targets, self._corrections = _targets(examples), _targets(())
+        self._doubts = Doubts(pairs, ensemble.lexicon, ensemble.analyser)
+        self._evidence = EvidenceFinder(examples, ensemble.precedents, self.orthography)
+
+    @property
+    def weights(self) -> dict[str, np.ndarray]:
+        return self._trained.networks.weights
+
+    def with_answers(self, examples: Sequence[Example]) -> "Learner":
+        """At once, a learner that also knows these rows, and makes their sources' other forms from them.
+
+        They replace any that an earlier call gave. Only training again teaches them to other sources.
+        """
+        taught = copy.copy(self)
+        taught._ensemble = self._trained.with_siblings(list(map(self._pair, examples)))
+        taught._corrections = _targets(examples)
+        return taught
 
     def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
-        rankings = track(self.rank_all(queries), "Predicting", len(queries))
-        return [self.prediction(query, ranking) for ranking, query in zip(rankings, queries, strict=True)]
+        return list(
+            map(self.prediction, queries, list(track(self.rank_all(queries), "Predicting", len(queries))))
+        )
 
-    def rank_all(self, queries: Sequence[Query], offered: Sequence[Sequence[str]] = ()) -> Iterator[Ranking]:
+    def rank_all(self, queries: Sequence[Query], offered: Sequence[Sequence[str]] = ()) -> Iterator[Ranked]:
         """For each query, the learner's own candidates and any that other systems have `offered` for it."""
         offered = offered or [()] * len(queries)
+        return map(self.ranked, queries, self.answer_all(queries, offered), offered)
+
+    def answer_all(self, queries: Sequence[Query], offered: Sequence[Sequence[str]]) -> Iterator[Answered]:
         for start in range(0, len(queries), QUERIES_AT_ONCE):
-            some, theirs = queries[start : start + QUERIES_AT_ONCE], offered[start : start + QUERIES_AT_ONCE]
-            yield from map(self.ranking, some, self.pools(some, theirs), theirs)
+            some = slice(start, start + QUERIES_AT_ONCE)
+            theirs = [list(filter(None, map(self.orthography.read, texts))) for texts in offered[some]]
+            with _LIBRARIES.limit(limits=1):
+                found = self._ensemble.answer(list(map(self._read, queries[some])), theirs)
+            yield from found
 
-    def pools(self, queries: Sequence[Query], offered: Sequence[Sequence[str]]) -> list[Pool]:
-        pairs = list(map(self.read, queries))
-        theirs = (list(filter(None, map(self.orthography.read, texts))) for texts in offered)
-        return list(map(self.grammar.judge, pairs, self.grammar.propose(pairs), theirs))
+    def prediction(self, query: Query, ranked: Ranked) -> Prediction:
+        """The first of a ranking, with the next few, the evidence and the source's analysis."""
+        (text, confidence), *others = ((text, round(p, DIGITS)) for text, p in ranked.ranking)
+        source = self.orthography.read(query.source)
+        links = self._ensemble.aligner.align(source, self.orthography.read(text))
+        stems = (
+            "".join(compress(word, (p > 0.5 for p in letters)))
+            for word, letters in zip(source, self._ensemble.segmenter.probabilities(source), strict=True)
+        )
+        return Prediction(
+            text,
+            confidence,
+            tuple(others[:ALTERNATIVES]),
+            self._evidence.evidence(query.change, links),
+            stems=tuple(self.orthography.write((stem,)) for stem in stems if stem),
+            features=tuple((":".join(tag), round(p, 2)) for tag, p in ranked.beliefs if tag[1]),
+            doubts=ranked.doubts,
+        )
 
-    def read(self, query: Query) -> Pair:
+    def ranked(self, query: Query, answered: Answered, offered: Sequence[str] = ()) -> Ranked:
+        doubts = dict(self._doubts.of(self._read(query)))
+        chances = probabilities(answered.nbest, default_weights()) * math.prod(doubts.values())
+        moved = [(graft.words, float(chances[graft.host] * graft.share)) for graft in answered.grafts]
+        for graft, (_, probability) in zip(answered.grafts, moved, strict=True):
+            chances[graft.host] = max(0, chances[graft.host] - probability)
+        found: dict[str, float] = defaultdict(float)
+        for words, probability in [*zip(answered.candidates, chances.tolist(), strict=True), *moved]:
+            found[self.orthography.write(words, query.source) or query.source] += probability
+        found |= {text: 0.0 for text in offered if text not in found}
+        ranking = sorted(found.items(), key=lambda answer: -answer[1])
+        # A row that answers the query wins, and of several, the last: it may be a correction.
+        if given := [*self._targets.get(query, ()), *self._corrections.get(query, ())]:
+            shares = {text: given.count(text) / len(given) for text in reversed(given)}
+            others = ((text, 0.0) for text, _ in ranking if text not in shares)
+            return Ranked([*shares.items(), *others], answered.beliefs, ())
+        return Ranked(ranking, answered.beliefs, tuple(doubts))
+
+    def _read(self, query: Query) -> Pair:
         return Pair(self.orthography.read(query.source), self._tags.read(query.change))
 
-    def ranking(self, query: Query, pool: Pool, offered: Sequence[str] = ()) -> Ranking:
-        """A training row that answers the query wins, and of several, the last: it may be a correction."""
-        chances = probabilities(pool, default_weights())
-        if any(feature not in self._tags.rank for feature in query.change):
-            chances *= UNSEEN_TAG
-        moved = [(graft.words, float(chances[graft.host] * graft.share)) for graft in pool.grafts]
-        for graft, (_, chance) in zip(pool.grafts, moved, strict=True):
-            chances[graft.host] = max(0, chances[graft.host] - chance)
-        found: dict[str, float] = defaultdict(float)
-        for words, chance in [*zip(pool.candidates, chances.tolist(), strict=True), *moved]:
-            found[self.orthography.write(words, query.source) or query.source] += chance
-        found |= {text: 0.0 for text in offered if text not in found}
-        ranked = sorted(found.items(), key=lambda answer: -answer[1])
-        if given := self._answers.get(query):
-            shares = {text: given.count(text) / len(given) for text in reversed(given)}
-            return [*shares.items(), *((text, 0.0) for text, _ in ranked if text not in shares)]
-        return ranked
+    def _pair(self, row: Example, paradigm: int = NEW_PARADIGM) -> Pair:
+        return self._read(row.query)._replace(target=self.orthography.read(row.target), paradigm=paradigm)
 
-    def prediction(self, query: Query, ranking: Ranking) -> Prediction:
-        """The first of a ranking, with the next few and the evidence."""
-        (text, confidence), *others = ranking
-        links = self.grammar.aligner.align(self.orthography.read(query.source), self.orthography.read(text))
-        return Prediction(
-            text, confidence, tuple(others[:ALTERNATIVES]), self._witnesses.evidence(query.change, links)
-        )
+
+def _targets(examples: Iterable[Example]) -> dict[Query, list[str]]:
+    found = defaultdict(list)
+    for row in examples:
+        found[row.query].append(row.target)
+    return found

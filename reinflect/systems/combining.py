@@ -14,7 +14,7 @@ from reinflect.prompting.replies import restore
 from reinflect.systems import offline
 
 if TYPE_CHECKING:
-    from reinflect.learner.model import Ranking
+    from reinflect.learner.model import Ranked, Ranking
 
 
 @dataclass(frozen=True)
@@ -57,13 +57,13 @@ class Combiner:
         """`answers` holds, for each query, what the other systems said."""
         polls = track(self.polls(queries, answers), "Combining", len(queries))
         return [
-            self.learner.prediction(query, Rule().weigh(*poll))
-            for poll, query in zip(polls, queries, strict=True)
+            self.learner.prediction(query, ranked._replace(ranking=Rule().weigh(ranked.ranking, votes)))
+            for (ranked, votes), query in zip(polls, queries, strict=True)
         ]
 
     def polls(
         self, queries: Sequence[Query], answers: Sequence[Iterable[str]]
-    ) -> Iterator[tuple["Ranking", list[str]]]:
+    ) -> Iterator[tuple["Ranked", list[str]]]:
         """For each query, the learner's ranking of its own candidates and the votes, and those votes."""
         votes = [self._votes(query, texts) for query, texts in zip(queries, answers, strict=True)]
         return zip(self.learner.rank_all(queries, votes), votes, strict=True)

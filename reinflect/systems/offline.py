@@ -83,11 +83,15 @@ def _as_json(value: object) -> bytes:
     return json.dumps(value, default=lambda it: it.written if isinstance(it, Change) else vars(it)).encode()
 
 
-def _prediction(alternatives: Any, evidence: Any, **fields: Any) -> Prediction:
+def _prediction(evidence: Any, **fields: Any) -> Prediction:
     evidence = tuple(_evidence(**record) for record in evidence)
-    return Prediction(alternatives=tuple(map(tuple, alternatives)), evidence=evidence, **fields)
+    return Prediction(evidence=evidence, **{name: _tuples(value) for name, value in fields.items()})
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 
 def _evidence(alterations: Any, examples: Any, **fields: Any) -> Evidence:
     examples = tuple(Example(**record) for record in examples)
-    return Evidence(alterations=tuple(map(tuple, alterations)), examples=examples, **fields)
+    return Evidence(alterations=_tuples(alterations), examples=examples, **fields)

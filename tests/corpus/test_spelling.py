@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import reinflect
 from reinflect import Change, Example, read_table
 from reinflect.corpus.spelling import Spelling, normalize
-from reinflect.learner.orthography import Orthography
+from reinflect.learner.text.orthography import Orthography
 from tests.conftest import CASES
 
 

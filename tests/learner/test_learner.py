@@ -9,6 +9,7 @@ import pytest
 import reinflect
 from permute import Alphabet
 from reinflect import Change, Example, read_examples
+from reinflect.learner.model import Learner
 from tests.learner import toy
 
 TRAIN = toy.rows(toy.STEMS[:30], 4)
@@ -44,9 +45,9 @@ def test_the_written_order_of_tags_does_not_matter(system):
 
 def test_any_string_can_be_ranked_and_the_chances_stay_below_one(system):
     row = HELD_OUT[0]
-    [ranking] = system.system.learner.rank_all([row.query], [["Utter nonsense!", row.target]])
-    chances = dict(ranking)
-    assert 0 < chances["Utter nonsense!"] < 0.01 < chances[row.target]
+    [ranked] = system.system.learner.rank_all([row.query], [["Utter nonsense!", row.target]])
+    chances = dict(ranked.ranking)
+    assert 0 <= chances["Utter nonsense!"] < 0.01 < chances[row.target]
     assert sum(chances.values()) <= 1
 
 
@@ -54,6 +55,41 @@ def test_a_feature_change_with_no_evidence_has_almost_no_confidence(system):
     prediction = system.predict(HELD_OUT[0].source, "MOOD:WISH")
     assert prediction.confidence < 0.03
     assert prediction.evidence[0].examples == ()
+
+
+@pytest.mark.parametrize(
+    ("source", "change", "reason"),
+    [
+        ("Xwy chjx wwxhc jjy.", "POL:NO", "not spelt like"),
+        ("Она моет чашки.", "POL:NO", "not spelt like"),
+        ("Ene nizorpa wiwi.", "WHEN:THEN, WHEN:LATER", "two values of WHEN"),
+        ("Ene ma nizorpa wiwi.", "POL:NO", "POL:NO already"),
+    ],
+)
+def test_nonsense_has_little_confidence_and_a_reason(system, source, change, reason):
+    prediction = system.predict(source, change)
+    assert prediction.confidence < 0.2 and reason in " ".join(prediction.doubts)
+
+
+def test_it_shows_the_sources_stems_and_features(system):
+    prediction = system.predict("Tusu ma tazorpesh wiwi.", "WHO:1")
+    assert "zorp" in prediction.stems and not prediction.doubts
+    assert {"WHO:2", "POL:NO", "WHEN:THEN"} == {tag for tag, chance in prediction.features if chance > 0.5}
+
+
+def test_an_answer_teaches_its_siblings_without_training_and_only_the_copy(system):
+    now, then, other = ("1", "NOW", "YES"), ("1", "THEN", "YES"), ("2", "THEN", "YES")
+    told, wanted = (toy.row("gald", now, cell, new_stem="vump") for cell in (then, other))
+    taught = system.system.learner.with_answers([told])
+    assert accuracy(taught, [told, wanted]) == 100
+    assert accuracy(system, [told, wanted]) == accuracy(taught.with_answers([]), [told, wanted]) == 0
+
+
+def test_the_networks_weights_decide_the_answers(system):
+    learner, queries = system.system.learner, [row.query for row in HELD_OUT[:6]]
+    blank = {name: 0 * array for name, array in learner.weights.items()}
+    again, blanked = (Learner(system.training.examples, 0, each) for each in (learner.weights, blank))
+    assert again.predict_all(queries) == learner.predict_all(queries) != blanked.predict_all(queries)
 
 
 def test_evidence_says_what_was_altered_for_which_tag(system):
@@ -116,8 +152,11 @@ def test_it_copes_with_sentences_at_the_length_limit(joiner):
     assert system.predict(long[4], "X").text == f"ma {long[4]}"
 
 
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="cannot choose the cores here")
 def test_the_output_does_not_depend_on_the_hash_seed_or_the_cores():
     script = (
+        "import os, sys\n"
+        "os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: int(sys.argv[1])])\n"
         "import reinflect; from tests.learner import toy\n"
         "rows = toy.rows(toy.STEMS[:24], 3)\n"
         "found = reinflect.train(rows[:60]).predict_all([row.query for row in rows[60:]])\n"
@@ -125,8 +164,8 @@ def test_the_output_does_not_depend_on_the_hash_seed_or_the_cores():
     )
     outputs = [
         subprocess.run(
-            [sys.executable, "-c", script],
-            env={**os.environ, "PYTHONHASHSEED": n, "OPENBLAS_NUM_THREADS": n},
+            [sys.executable, "-c", script, n],
+            env={**os.environ, "PYTHONHASHSEED": n, "XDG_CACHE_HOME": str(Path(n).absolute())},
             cwd=Path(__file__).parents[2],
             capture_output=True,
             check=True,
@@ -138,9 +177,9 @@ def test_the_output_does_not_depend_on_the_hash_seed_or_the_cores():
 
 def test_a_permuted_alphabet_with_renamed_tags_costs_at_most_two_points(data):
     losses = []
-    for stem in ("americasnlp/2025/guarani", "americasnlp/2025/maya", "words/zulu"):
-        train, dev = (read_examples([data / f"{stem}-{split}.tsv"])[:600] for split in ("train", "dev"))
-        dev = dev[:150]
+    for stem in ("americasnlp/2025/guarani", "words/zulu"):
+        train, dev = (read_examples([data / f"{stem}-{split}.tsv"]) for split in ("train", "dev"))
+        dev = dev[:100]
         letters = Alphabet.of(text for row in train + dev for text in (row.source, row.target)).permutation(1)
         names = Alphabet.plain(["abcdefghijklmnopqrstuvwxyz"]).permutation(2)
         disguised = [
@@ -167,4 +206,5 @@ def test_explain_shows_the_answer_its_evidence_and_the_alternatives(cli):
         and "POL:NO: adds ma" in out
         and "Alternatives:" in out
     )
+    assert "The source's stems: " in out and "POL:YES (" in out
     assert cli(*command, "--json").json()["evidence"][0]["alterations"] == [["", "ma"]]

@@ -1,29 +1,40 @@
 from statistics import mean
 
+import numpy as np
+
 from reinflect import read_examples
 from reinflect.learner.model import Learner
-from reinflect.learner.ranking import DOUBT, default_weights, shares, signs
+from reinflect.learner.reranker.model import (
+    ALWAYS,
+    CONFIDENCE,
+    confidence_features,
+    default_weights,
+    shares,
+)
 from tests.learner import toy
 
 
-def test_the_shipped_weights_name_exactly_the_features_that_are_computed():
-    computed = set()
-    for rows in (toy.rows(toy.STEMS[:1], 5), toy.rows(toy.STEMS[:20], 3, changes=(1,))):
-        [pool] = Learner(rows[1:]).pools([rows[0].query], [()])
-        computed |= signs(pool, shares(pool, default_weights())).keys()
-    assert computed == default_weights()[DOUBT].keys()
+def test_the_shipped_weights_name_exactly_the_features_and_contexts_that_are_computed():
+    computed, weights = set(), default_weights()
+    composing = [toy.rows([stem], 1, changes=(1, 2, 3), seed=n)[0] for n, stem in enumerate(toy.STEMS[:24])]
+    for rows in (toy.rows(toy.STEMS[:6], 5), composing):
+        [answered] = Learner(rows[1:]).answer_all([rows[0].query], [()])
+        computed |= confidence_features(answered.nbest, shares(answered.nbest, weights)).keys()
+        assert list(weights[ALWAYS]) == [ALWAYS, *answered.nbest.context, CONFIDENCE]
+    assert computed == weights.keys()
 
 
 def test_reranking_beats_the_proposers_alone(data):
-    train, dev = (read_examples([data / "clauses" / f"eng-{split}.tsv"]) for split in ("train", "dev"))
-    learner, dev = Learner(train), dev[:200]
-    pools = learner.pools([row.query for row in dev], [()] * len(dev))
+    train, dev = (read_examples([data / "words" / f"welsh-{split}.tsv"]) for split in ("train", "dev"))
+    learner = Learner(train)
+    answers = list(learner.answer_all([row.query for row in dev], [()] * len(dev)))
 
     def accuracy(scores):
-        best = (pool.candidates[scores(pool).argmax()] for pool in pools)
+        best = (each.candidates[np.argmax(scores(each.nbest))] for each in answers)
+        write = learner.orthography.write
         return 100 * mean(
-            learner.orthography.write(w) == row.target for w, row in zip(best, dev, strict=True)
+            write(words, row.source) == row.target for words, row in zip(best, dev, strict=True)
         )
 
-    reranked = accuracy(lambda pool: shares(pool, default_weights()))
-    assert reranked >= accuracy(lambda pool: pool.verdicts["any proposer"]) + 4
+    reranked = accuracy(lambda nbest: shares(nbest, default_weights()))
+    assert reranked >= accuracy(lambda nbest: nbest.features["any proposer"]) + 4

@@ -3,14 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reinflect.corpus.spelling import normalize
-from reinflect.learner.alignment import Aligner, Link
-from reinflect.learner.constraints import constraints
-from reinflect.learner.derivation import change_between
-from reinflect.learner.edits import State, advance, script
-from reinflect.learner.lexicon import Lexicon
-from reinflect.learner.orthography import Orthography
-from reinflect.learner.pairs import Pair
-from reinflect.learner.sounds import SoundClasses
+from reinflect.learner.analysis.constraints import constraints
+from reinflect.learner.analysis.derivation import change_between
+from reinflect.learner.proposers.loglinear.edits import State, advance, script
+from reinflect.learner.text.alignment import Aligner, Link
+from reinflect.learner.text.lexicon import Lexicon
+from reinflect.learner.text.orthography import Orthography
+from reinflect.learner.text.pairs import Pair
+from reinflect.learner.text.sounds import SoundClasses
 
 words = st.lists(st.text("abkn", min_size=1, max_size=18), max_size=4).map(tuple)
 

@@ -1,4 +1,4 @@
-"""Show one prediction of the learner, its alternatives and its evidence."""
+"""Show one prediction of the learner, with the source's analysis, the evidence and the alternatives."""
 
 from dataclasses import dataclass
 
@@ -26,6 +26,9 @@ def _record(prediction: Prediction) -> dict[str, object]:
     return {
         "text": prediction.text,
         "confidence": prediction.confidence,
+        "doubts": prediction.doubts,
+        "stems": prediction.stems,
+        "features": dict(prediction.features),
         "alternatives": [
             {"text": text, "confidence": probability} for text, probability in prediction.alternatives
         ],
@@ -45,6 +48,11 @@ def _record(prediction: Prediction) -> dict[str, object]:
 
 def _print(prediction: Prediction) -> None:
     print(f"{prediction.text}\nConfidence: {prediction.confidence:.2f}")
+    for doubt in prediction.doubts:
+        print(f"  {doubt}")
+    print(f"\nThe source's stems: {', '.join(prediction.stems) or 'none found'}")
+    if prediction.features:
+        print("Its features:", ", ".join(f"{tag} ({chance:.2f})" for tag, chance in prediction.features))
     for evidence in prediction.evidence:
         altered = (
             f"{old} → {new}" if old and new else f"adds {new}" if new else f"drops {old}"

@@ -1,0 +1,1 @@
+"""Infer each sentence's own features, which no row states."""

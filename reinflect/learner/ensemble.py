@@ -1,0 +1,164 @@
+"""All that is learnt from the training pairs, and the n-best list that it gives a query."""
+
+import copy
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from reinflect.learner.analysis.classifier import Analyser, Beliefs
+from reinflect.learner.analysis.derivation import derived_pairs
+from reinflect.learner.proposers.analogy import Analogy
+from reinflect.learner.proposers.grafts import Graft, Grafter
+from reinflect.learner.proposers.loglinear.rewriter import EDITING, REGENERATING, Rewriter
+from reinflect.learner.proposers.loglinear.skeleton import function_words, skeleton_alignments
+from reinflect.learner.proposers.neural.network import Weights
+from reinflect.learner.proposers.neural.networks import COMPOSING, SENTENCES, WORDS, Networks
+from reinflect.learner.proposers.neural.roles import Tools
+from reinflect.learner.proposers.siblings import Siblings
+from reinflect.learner.reranker.features import (
+    CandidateFeatures,
+    Proposals,
+    network_features,
+    proposer_features,
+)
+from reinflect.learner.reranker.model import NBest
+from reinflect.learner.reranker.precedents import Precedents
+from reinflect.learner.reranker.recognition import Recogniser
+from reinflect.learner.text.alignment import Aligner, Link
+from reinflect.learner.text.lexicon import Lexicon
+from reinflect.learner.text.pairs import Pair, Words
+from reinflect.learner.text.segmentation import Segmenter
+
+NEW_COMBINATIONS, MIN_PARADIGMS = 0.4, 20
+"""Targets are generated afresh if this share of the changes occur in one paradigm only, of so many."""
+SENTENCE_WORDS = 2.5
+"""With fewer words in the mean source, the rows are single words and short phrases."""
+FEW_DERIVED = 700
+"""Only the networks gain from more derived pairs than these."""
+LOGLINEAR_WORDS = 9000
+"""A log-linear rewriter's memory grows with the words that it reads. Beyond these, the networks do better."""
+MAX_CANDIDATES = 16
+FEW_ROWS, USUAL_ROWS, MANY_ROWS = 30, 250, 1000
+USUAL_WORDS, MANY_WORDS = 2, 12
+"""The reranker's contexts are centred on the usual, and stay within what it was fitted on."""
+
+
+class Answered(NamedTuple):
+    nbest: NBest
+    candidates: list[Words]
+    grafts: list[Graft]
+    beliefs: Beliefs
+    """The source's inferred features."""
+
+
+class Ensemble:
+    def __init__(self, given: Sequence[Pair], seed: int, weights: Weights | None) -> None:
+        self.lexicon = lexicon = Lexicon(given)
+        self.analyser = analyser = Analyser(given, lexicon)
+        self.aligner = aligner = Aligner(given, lexicon)
+        self.segmenter = Segmenter(given)
+        self._rows, self._composes = len(given), bool(analyser.tags) and _must_compose(given)
+        derived = derived_pairs(given, analyser, random.Random(seed))
+        are_sentences = sum(len(pair.source) for pair in given) >= SENTENCE_WORDS * len(given)
+        plan = COMPOSING if self._composes else SENTENCES if are_sentences else WORDS
+        self.networks = Networks(
+            plan, given, derived, Tools(lexicon.sounds, self.segmenter, analyser), weights
+        )
+        with nullcontext() if weights else self.networks.training(seed):
+            pairs = [*given, *derived[:FEW_DERIVED]]
+            alignments = [aligner.align(pair.source, pair.target) for pair in pairs]
+            self.precedents = Precedents(pairs, alignments)
+            self._features = CandidateFeatures(given, lexicon, aligner, analyser, self.precedents)
+            self._recogniser = Recogniser(pairs)
+            self._analogy = Analogy(pairs, alignments, lexicon)
+            self._siblings = Siblings(given, analyser, aligner)
+            self._grafter = Grafter(pairs, lexicon, aligner, self.precedents)
+            self._rewriters = dict(self._train_rewriters(pairs, alignments, seed))
+
+    def with_siblings(self, pairs: Sequence[Pair]) -> "Ensemble":
+        """The same ensemble, with more known forms to start from. Nothing is trained."""
+        taught = copy.copy(self)
+        taught._siblings = self._siblings.extended(pairs)
+        return taught
+
+    def answer(self, queries: Sequence[Pair], offered: Sequence[Sequence[Words]]) -> list[Answered]:
+        """The source is always a candidate, and so is any string that is `offered`."""
+        reading = self.networks.read(queries)
+        found = {name: rewriter.propose(queries) for name, rewriter in self._rewriters.items()} | {
+            "networks": reading.proposals(),
+            "analogy": list(map(self._analogy.propose, queries)),
+            "siblings": self._siblings.propose(queries, self._rewriters["editing"].propose),
+            "siblings by networks": self._siblings.propose(
+                queries, lambda q: self.networks.read(q).proposals()
+            ),
+        }
+        proposals = [dict(zip(found, each, strict=True)) for each in zip(*found.values(), strict=True)]
+        candidates = [
+            list(dict.fromkeys([*_likeliest(own), query.source, *theirs]))
+            for query, own, theirs in zip(queries, proposals, offered, strict=True)
+        ]
+        return list(
+            map(self._answered, queries, proposals, candidates, reading.scores(candidates), reading.beliefs)
+        )
+
+    def _answered(
+        self,
+        query: Pair,
+        proposals: Proposals,
+        candidates: list[Words],
+        scores: dict[str, np.ndarray],
+        beliefs: Beliefs,
+    ) -> Answered:
+        features = {
+            **proposer_features(candidates, proposals),
+            **network_features(scores),
+            **self._features.features_of(query, candidates),
+            **self._recogniser.features_of(query, candidates),
+            **self._siblings.features_of(query, candidates),
+        }
+        context = {
+            "composes": float(self._composes),
+            "rows": math.log(min(max(self._rows, FEW_ROWS), MANY_ROWS) / USUAL_ROWS),
+            "words": math.log(min(len(query.source) or 1, MANY_WORDS) / USUAL_WORDS),
+            "named tags": any(category for category, _ in query.change) - 0.5,
+            "no networks": float(not proposals["networks"]),
+            "networks sure": max(proposals["networks"].values(), default=0) - 0.5,
+            "editing sure": max(proposals["editing"].values(), default=0) - 0.5,
+        }
+        grafts = self._grafter.grafts(query.source, self._siblings.nearest(query), candidates)
+        return Answered(NBest(features, context), candidates, grafts, beliefs)
+
+    def _train_rewriters(
+        self, pairs: Sequence[Pair], alignments: Sequence[list[Link]], seed: int
+    ) -> Iterator[tuple[str, Rewriter]]:
+        order = [*random.Random(seed).sample(range(self._rows), self._rows), *range(self._rows, len(pairs))]
+        read = accumulate((len(pairs[row].source) for row in order), initial=0)
+        rows = sorted(row for row, words in zip(order, read, strict=False) if words < LOGLINEAR_WORDS)
+        some, tools = [pairs[row] for row in rows], (self.lexicon, self.analyser, seed)
+        yield "editing", Rewriter(EDITING, some, [alignments[row] for row in rows], *tools, {})
+        if self._composes:
+            functional = function_words(pairs[: self._rows], alignments[: self._rows], self.lexicon)
+            skeletons = skeleton_alignments(some, self.aligner, self.lexicon, functional)
+            yield "regenerating", Rewriter(REGENERATING, some, skeletons, *tools, functional)
+
+
+def _must_compose(pairs: Sequence[Pair]) -> bool:
+    """Whether a query will probably ask for a combination of tags that no row has."""
+    spreads = Counter(change for change, _ in {(pair.change, pair.paradigm) for pair in pairs})
+    novel = sum(spreads[pair.change] == 1 for pair in pairs)
+    return novel >= NEW_COMBINATIONS * len(pairs) and len({pair.paradigm for pair in pairs}) >= MIN_PARADIGMS
+
+
+def _likeliest(proposals: Proposals) -> list[Words]:
+    """Square roots favour a candidate that several proposers found."""
+    support: dict[Words, float] = {}
+    for found in proposals.values():
+        for words, probability in found.items():
+            support[words] = support.get(words, 0) + math.sqrt(probability)
+    return sorted(filter(None, support), key=lambda words: -support[words])[:MAX_CANDIDATES]

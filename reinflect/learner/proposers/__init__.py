@@ -1,0 +1,1 @@
+"""Each proposer gives a query some candidates, with their probabilities."""

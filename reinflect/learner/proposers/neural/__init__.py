@@ -1,0 +1,1 @@
+"""A neural edit transducer. JAX trains it, and the same `network` runs on NumPy afterwards."""

@@ -1,0 +1,157 @@
+"""The transducer's arithmetic, written once for NumPy and for JAX (after Makarov and Clematide 2018).
+
+A BiLSTM reads the source. An LSTM then gives one letter a step: it writes one, or copies one from its pointer
+or further on. From `canto`, `cantaba` is four copies, three writes, and a jump past `o` to copy the edge.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+Array = Any
+Weights = dict[str, Array]
+
+EMBEDDING, ENCODING, HIDDEN = 32, 64, 64
+"""Half as wide again gained about a point on a single network, and took 1.7 times as long."""
+LETTER_CLASSES = 8
+UNKNOWN = COPY = 0
+"""No letter has this number. As an input it is a letter that training lacks; as an action, a copy."""
+EDGE = 1
+"""Stands before the first letter of a target, and after the last letter of a source and a target."""
+IMPOSSIBLE = -1e4
+
+MATRICES = {
+    **{f"{way}_input": (2 * EMBEDDING, 2 * ENCODING) for way in ("forward", "backward")},
+    **{f"{way}_state": (ENCODING // 2, 2 * ENCODING) for way in ("forward", "backward")},
+    "decoder_input": (2 * EMBEDDING + ENCODING, 4 * HIDDEN),
+    "decoder_state": (HIDDEN, 4 * HIDDEN),
+    "jump": (HIDDEN, ENCODING),
+    "first_layer": (HIDDEN + 2 * ENCODING, 2 * HIDDEN),
+    "second_layer": (2 * HIDDEN, HIDDEN),
+}
+
+
+class Backend(NamedTuple):
+    xp: Any
+    """`numpy` or `jax.numpy`."""
+    matmul: Callable[[Array, Array], Array]
+    """Of rows under any number of leading axes, and a matrix."""
+    lstm: Callable[[Array, Array, Array], Array]
+    """The outputs at each time, from the state's weights, the inputs, and where the state carries on."""
+    dropout: Callable[[Array], Array]
+
+
+class Source(NamedTuple):
+    """Arrays of rows by positions. A row may hold several sources, one after another."""
+
+    letters: Array
+    classes: Array
+    stems: Array
+    """The probability that each letter is part of a stem."""
+
+
+def initial_weights(letters: int, features: int, rng: np.random.Generator) -> Weights:
+    def normal(scale: float, *shape: int) -> Array:
+        return (scale * rng.standard_normal(shape)).astype(np.float32)
+
+    weights = {name: normal(shape[0] ** -0.5, *shape) for name, shape in MATRICES.items()}
+    weights["jump"] *= 0.3
+    weights |= {
+        f"{name}_bias": normal(0, shape[1]) for name, shape in MATRICES.items() if "state" not in name
+    }
+    # It starts out inclined to copy the next letter, and never to jump over a stem.
+    weights["jump_bias"][-1], weights["stay"] = 1.5, normal(0, 1) + 1
+    for side in ("source", "target"):
+        weights[f"{side}_letter"] = normal(0.5, letters, EMBEDDING)
+        weights[f"{side}_class"] = normal(0.5, LETTER_CLASSES, EMBEDDING)
+        weights[f"{side}_flag"] = normal(0.7, EMBEDDING)
+    weights["features"] = np.hstack([normal(0.07, features, 2 * EMBEDDING), normal(0, features, HIDDEN)])
+    return weights | {
+        "action": normal(0.5 * HIDDEN**-0.5, HIDDEN, letters + 1),
+        "action_bias": normal(0, letters + 1),
+    }
+
+
+def lstm_step(
+    xp: Any, weights: Array, hidden: Array, cell: Array, inputs: Array
+) -> tuple[Array, Array, Array]:
+    """The new output and cell, and the gates. One tanh serves all four: a sigmoid is a scaled tanh."""
+    gates, size = xp.tanh(inputs + hidden @ weights), hidden.shape[-1]
+    admit, keep, show, new = (gates[..., n * size : (n + 1) * size] for n in range(4))
+    cell = (0.5 + 0.5 * keep) * cell + (0.5 + 0.5 * admit) * new
+    return (0.5 + 0.5 * show) * xp.tanh(cell), cell, gates
+
+
+def encode(ops: Backend, weights: Weights, source: Source, features: Array) -> Array:
+    """`features` is each position's embedded features. The last channel is the stem's probability."""
+    xp = ops.xp
+    letters = _embed(ops, weights, "source", source.letters, source.classes, source.stems)
+    inputs = xp.concatenate([letters, features[..., :EMBEDDING]], -1).swapaxes(0, 1)
+    goes_on = (source.letters != EDGE).astype(np.float32).T[..., None]
+    forward, backward = (
+        ops.lstm(weights[f"{way}_state"], _layer(ops, weights, f"{way}_input", inputs)[::order], keep)[
+            ::order
+        ]
+        for way, order, keep in (("forward", 1, xp.roll(goes_on, 1, 0)), ("backward", -1, goes_on[::-1]))
+    )
+    states = ops.dropout(xp.concatenate([forward, backward[..., 1:]], -1).swapaxes(0, 1))
+    return xp.concatenate([states, 2 * source.stems[..., None]], -1)
+
+
+def decoder_inputs(
+    ops: Backend,
+    weights: Weights,
+    pointed: Array,
+    last: Array,
+    classes: Array,
+    copied: Array,
+    features: Array,
+) -> Array:
+    """From the encoding at the pointer, the last letter, and whether that was copied."""
+    letter = _embed(ops, weights, "target", last, classes, copied)
+    inputs = ops.xp.concatenate([pointed, letter, features[..., EMBEDDING : 2 * EMBEDDING]], -1)
+    return _layer(ops, weights, "decoder_input", inputs)
+
+
+def log_jumps(
+    ops: Backend, weights: Weights, hidden: Array, encoded: Array, pointer: Array, end: Array
+) -> Array:
+    """Where the next copy comes from. Each letter from the pointer on is passed over or not, in turn."""
+    xp, index = ops.xp, ops.xp.arange(encoded.shape[1])
+    pointer, end = pointer[..., None], end[..., None]
+    stops = _layer(ops, weights, "jump", hidden) @ encoded.swapaxes(1, 2) + weights["stay"] * (
+        index == pointer
+    )
+    ahead = (index >= pointer) & (index < end)
+    passes = xp.where(ahead, -xp.maximum(stops, 0) - xp.log1p(xp.exp(-xp.abs(stops))), 0)
+    reaches = ops.matmul(passes, (index[:, None] <= index).astype(np.float32))
+    return xp.where(ahead, reaches + stops, xp.where(index == end, reaches, np.float32(IMPOSSIBLE)))
+
+
+def log_actions(
+    ops: Backend,
+    weights: Weights,
+    hidden: Array,
+    pointed: Array,
+    upcoming: Array,
+    last: Array,
+    features: Array,
+) -> Array:
+    """Copy, or write which letter? One more output favours the last letter again, whichever that is."""
+    xp = ops.xp
+    state = _layer(ops, weights, "first_layer", xp.concatenate([hidden, pointed, upcoming], -1))
+    state = xp.tanh(_layer(ops, weights, "second_layer", xp.maximum(state, 0)))
+    scores = _layer(ops, weights, "action", ops.dropout(state * (1 + features[..., 2 * EMBEDDING :])))
+    scores = scores[..., :-1] + scores[..., -1:] * (last[..., None] == xp.arange(scores.shape[-1] - 1))
+    scores = scores - scores.max(-1, keepdims=True)
+    return scores - xp.log(xp.exp(scores).sum(-1, keepdims=True))
+
+
+def _embed(ops: Backend, weights: Weights, side: str, letters: Array, classes: Array, flags: Array) -> Array:
+    embedded = weights[f"{side}_letter"][letters] + weights[f"{side}_class"][classes]
+    return ops.dropout(embedded + flags[..., None] * weights[f"{side}_flag"])
+
+
+def _layer(ops: Backend, weights: Weights, name: str, inputs: Array) -> Array:
+    return ops.matmul(inputs, weights[name]) + weights[f"{name}_bias"]

@@ -1,0 +1,192 @@
+"""The ways to use a transducer: to edit letters, to rewrite whole words, or to generate afresh from stems."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from reinflect.learner.analysis.classifier import Analyser, Beliefs
+from reinflect.learner.analysis.synthesis import Synthesis
+from reinflect.learner.proposers.neural.network import Array
+from reinflect.learner.proposers.neural.transducer import MAX_LETTERS, Input, TrainingExample, Transducer
+from reinflect.learner.text.letters import (
+    SPACE,
+    Letters,
+    bare_stems,
+    copied_blocks,
+    copied_stems,
+    spell,
+    spell_numbers,
+)
+from reinflect.learner.text.pairs import Pair, Tag, Tags, Words, value_parts
+from reinflect.learner.text.segmentation import Segmenter
+from reinflect.learner.text.sounds import SoundClasses
+
+REANALYSES = 0.3, 0.6
+"""After these shares of its training, a generator analyses the training sentences again."""
+BARE_SHARE = 0.4
+"""For each example that shows it the whole source, a generator gets so many that show the stems alone."""
+_BARE = "bare stems"
+
+
+class Tools(NamedTuple):
+    sounds: SoundClasses
+    segmenter: Segmenter
+    analyser: Analyser
+
+
+class Editor:
+    """Makes the smallest edits, given the change and what the classifier believes of the source."""
+
+    role = "editors"
+
+    def __init__(self, pairs: Sequence[Pair], tools: Tools, backwards: bool) -> None:
+        sounds, segmenter, analyser = tools
+        self._segmenter, self._analyser = segmenter, analyser
+        self._pairs = [p for p in pairs if max(len(spell(p.source)), len(spell(p.target))) <= MAX_LETTERS]
+        sentences = dict.fromkeys(words for pair in self._pairs for words in (pair.source, pair.target))
+        tags = dict.fromkeys([*analyser.tags, *(tag for pair in pairs for tag in pair.change)])
+        features = [_BARE, *(name for tag in tags for name in self._features((tag,), [(tag, 1.0)]))]
+        self.transducer = Transducer(
+            (c for words in sentences for c in spell(words)), features, sounds, backwards
+        )
+        self._stems = lru_cache(1 << 14)(lambda words: spell_numbers(words, segmenter.stem_letters(words)))
+        self._likely_stems = lru_cache(1 << 14)(
+            lambda words: spell_numbers(words, segmenter.probabilities(words))
+        )
+
+    @property
+    def can_train(self) -> bool:
+        return bool(self._pairs)
+
+    def train(self, steps: int, rng: np.random.Generator) -> Iterator[int]:
+        """Yields the steps as they are taken."""
+        beliefs = lru_cache(None)(self._analyser.features)
+        examples = [self._example(pair, beliefs(pair.source), self._origins(pair)) for pair in self._pairs]
+        yield from self.transducer.train(self.transducer.trainer(steps, rng), examples, 1, rng)
+
+    def analyse(self, sentences: Sequence[Words]) -> list[Beliefs]:
+        return list(map(self._analyser.features, sentences))
+
+    def _origins(self, pair: Pair) -> list[int]:
+        return copied_blocks(spell(pair.source), spell(pair.target))
+
+    def _example(self, pair: Pair, beliefs: Beliefs, origins: list[int]) -> TrainingExample:
+        return TrainingExample(
+            self.input(pair, beliefs), self._stems(pair.source), spell(pair.target), origins, pair.weight
+        )
+
+    def input(self, pair: Pair, beliefs: Beliefs) -> Input:
+        return Input(
+            spell(pair.source), self._likely_stems(pair.source), self._features(pair.change, beliefs)
+        )
+
+    def _features(self, change: Tags, beliefs: Beliefs) -> dict[Hashable, float]:
+        changed = {category: None for category, _ in change if category}
+        former = [(tag, probability) for tag, probability in beliefs if tag[0] in changed]
+        return _described("is", after(change, beliefs)) | _described("was", former) | _changed(change)
+
+
+class WordEditor(Editor):
+    """Copies the words that stay. Of a word that changes it copies the stem, and writes all the affixes."""
+
+    role = "word editors"
+
+    def _origins(self, pair: Pair) -> list[int]:
+        old, new = (
+            spell_numbers(one, self._segmenter.stem_letters(one), whole=other)
+            for one, other in ((pair.source, pair.target), (pair.target, pair.source))
+        )
+        return copied_stems(spell(pair.source), old, spell(pair.target), new)
+
+    def _features(self, change: Tags, beliefs: Beliefs) -> dict[Hashable, float]:
+        return _described("is", after(change, beliefs)) | _changed(change)
+
+
+class Generator(Editor):
+    """Copies only the stems, and writes all the grammar from the target's whole set of features.
+
+    It also learns to do so from bare stems, which lets it judge an analysis without seeing the answer.
+    """
+
+    role = "generators"
+
+    def train(self, steps: int, rng: np.random.Generator) -> Iterator[int]:
+        origins = list(map(self._origins, self._pairs))
+        beliefs = {words: self._analyser.features(words) for words in self._analyser.sentences}
+        trainer, synthesis = self.transducer.trainer(steps, rng), self._synthesis(self._stems)
+        posterior = None
+        for until in (*REANALYSES, 1):
+            examples = [
+                self._example(p, beliefs[p.target], own) for p, own in zip(self._pairs, origins, strict=True)
+            ]
+            sentences = dict.fromkeys(words for pair in self._pairs for words in (pair.source, pair.target))
+            weight = BARE_SHARE * sum(pair.weight for pair in self._pairs) / len(sentences)
+            examples += (self._from_bare_stems(words, beliefs[words], weight) for words in sentences)
+            yield from self.transducer.train(trainer, examples, until, rng)
+            if until < 1:
+                posterior, beliefs = synthesis.reanalyse(posterior)
+
+    def analyse(self, sentences: Sequence[Words]) -> list[Beliefs]:
+        return self._synthesis(self._likely_stems).analyse(sentences)
+
+    def _origins(self, pair: Pair) -> list[int]:
+        source, target = pair.source, pair.target
+        return copied_stems(spell(source), self._stems(source), spell(target), self._stems(target))
+
+    def _synthesis(self, stems: Callable[[Words], list[float]]) -> Synthesis:
+        def likelihood(trials: Sequence[tuple[Words, Beliefs]]) -> Array:
+            letters = {words: spell(words) for words, _ in trials}
+            bare = {words: bare_stems(letters[words], stems(words)) for words in letters}
+            inputs = [_bare_input(bare[words], beliefs) for words, beliefs in trials]
+            return np.ravel(self.transducer.score(inputs, [[letters[words]] for words, _ in trials]))
+
+        return Synthesis(self._analyser, likelihood)
+
+    def _from_bare_stems(self, words: Words, beliefs: Beliefs, weight: float) -> TrainingExample:
+        letters, stems = spell(words), self._stems(words)
+        bare = _bare_input(bare_stems(letters, stems), beliefs)
+        return TrainingExample(
+            bare, bare.stems, letters, copied_stems(bare.letters, bare.stems, letters, stems), weight
+        )
+
+    def _features(self, change: Tags, beliefs: Beliefs) -> dict[Hashable, float]:
+        return _described("is", after(change, beliefs))
+
+
+def _bare_input(stems: Letters, beliefs: Beliefs) -> Input:
+    return Input(
+        stems, [float(letter != SPACE) for letter in stems], _described("is", beliefs) | {_BARE: 1.0}
+    )
+
+
+def _changed(change: Tags) -> dict[Hashable, float]:
+    return {("changed", category): 1.0 for category, _ in change if category}
+
+
+def after(change: Tags, beliefs: Beliefs) -> Beliefs:
+    """The target's features, from the source's."""
+    changed = dict(change)
+    return [*((tag, 1.0) for tag in change), *(belief for belief in beliefs if belief[0][0] not in changed)]
+
+
+def _described(role: str, beliefs: Beliefs) -> dict[Hashable, float]:
+    features: dict[Hashable, float] = {}
+    for tag, probability in beliefs:
+        for name in _names(role, tag):
+            features[name] = min(1.0, features.get(name, 0) + probability)
+    return features
+
+
+@lru_cache(1 << 12)
+def _names(role: str, tag: Tag) -> list[Hashable]:
+    """`A[B]:1_PL` shares a feature with `A[B]:2_PL`, and one with `A[C]:1_PL`."""
+    category, value = tag
+    if not category:
+        return [(role, value)]
+    kinds = dict.fromkeys((category, category.partition("[")[0]))
+    return [
+        (role, category, None),
+        *((role, kind, part) for kind in kinds for part in (value, *value_parts(value))),
+    ]

@@ -1,0 +1,173 @@
+"""Fit the network with JAX: Muon (Jordan et al. 2024) for its matrices, and Adam for the rest."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from reinflect.learner.proposers.neural import network
+from reinflect.learner.proposers.neural.batches import STEPS_AT_ONCE, Batch
+from reinflect.learner.proposers.neural.network import COPY, MATRICES, Array, Backend, Weights
+
+# Halving or doubling any of these moved one network's mean accuracy by about a point at most.
+LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY, MAX_GRADIENT = 0.012, 20, 0.1, 0.5
+DROPOUT, LABEL_SMOOTHING = 0.25, 0.03
+LOOKAHEAD = 0.3
+"""While it writes, it also learns where its next copy will come from, with this weight."""
+MOMENTUM, SQUARES_DECAY, MUON_SCALE, MUON_ROUNDS = 0.9, 0.98, 0.2, 3
+NOISE = 1 << 17
+"""Dropout masks are slices of so many random numbers, which is much faster than drawing new ones."""
+
+_COMPILER_OPTIONS = {"xla_cpu_multi_thread_eigen": False, "xla_cpu_prefer_vector_width": 512}
+"""One thread a network keeps the sums in one order, whatever the number of cores."""
+
+
+class Trainer:
+    """The learning rate falls to zero over `steps`, which may be taken in several goes."""
+
+    def __init__(self, weights: Weights, steps: int, rng: np.random.Generator) -> None:
+        zeros = {name: np.zeros_like(array) for name, array in weights.items()}
+        self._state = jax.device_put((weights, zeros, zeros), jax.devices("cpu")[0])
+        self._steps, self._taken, self._rng = steps, 0, rng
+        self._noise = rng.random(2 * NOISE, np.float32)
+
+    def take(self, batches: Iterator[Batch], until: float) -> Iterator[int]:
+        """Train until this share of the steps is taken, and report the steps as they are."""
+        batch = next(batches)
+        while self._taken < until * self._steps:
+            numbers = self._taken + np.arange(1, STEPS_AT_ONCE + 1, dtype=np.float32)
+            rates = LEARNING_RATE * np.minimum(
+                numbers / WARM_UP_STEPS, 1.5 * (1 - numbers / self._steps)
+            ).clip(0, 1)
+            offsets = self._rng.integers(NOISE, size=(STEPS_AT_ONCE, 8), dtype=np.int32)
+            self._state = _steps(self._state, self._noise, (batch, offsets, rates, numbers))
+            self._taken += STEPS_AT_ONCE
+            batch = next(batches)
+            jax.block_until_ready(self._state)
+            yield STEPS_AT_ONCE
+
+    @property
+    def weights(self) -> Weights:
+        return {name: np.array(array) for name, array in self._state[0].items()}
+
+
+@partial(jax.jit, compiler_options=_COMPILER_OPTIONS)
+def _steps(state: Any, noise: Array, inputs: Any) -> Any:
+    return jax.lax.scan(lambda state, each: (_step(state, noise, *each), None), state, inputs)[0]
+
+
+def _step(state: Any, noise: Array, batch: Batch, offsets: Array, rate: Array, number: Array) -> Any:
+    weights, means, squares = map(dict, state)
+    gradients = jax.grad(_loss)(weights, batch, noise, offsets)
+    norm = jnp.sqrt(sum((gradient**2).sum() for gradient in gradients.values()))
+    for name, gradient in gradients.items():
+        gradient *= jnp.minimum(1, MAX_GRADIENT / (norm + 1e-9))
+        means[name] = MOMENTUM * means[name] + (1 - MOMENTUM) * gradient
+        if name in MATRICES:
+            ahead = MOMENTUM * means[name] + (1 - MOMENTUM) * gradient
+            update = MUON_SCALE * max(gradient.shape) ** 0.5 * _orthogonalised(ahead)
+        else:
+            squares[name] = SQUARES_DECAY * squares[name] + (1 - SQUARES_DECAY) * gradient**2
+            spread = jnp.sqrt(squares[name] / (1 - SQUARES_DECAY**number))
+            update = means[name] / (1 - MOMENTUM**number) / (spread + 1e-7)
+        weights[name] -= rate * (update + WEIGHT_DECAY * weights[name])
+    return weights, means, squares
+
+
+def _orthogonalised(matrix: Array) -> Array:
+    """By Muon's Newton-Schulz iteration, with its published coefficients."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return _orthogonalised(matrix.T).T
+    matrix /= jnp.linalg.norm(matrix) + 1e-7
+    for _ in range(MUON_ROUNDS):
+        gram = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
+    return matrix
+
+
+def _loss(weights: Weights, batch: Batch, noise: Array, offsets: Array) -> Array:
+    starts = iter(offsets)
+
+    def dropout(array: Array) -> Array:
+        kept = jax.lax.dynamic_slice(noise, (next(starts),), (array.size,)).reshape(array.shape) > DROPOUT
+        return array * kept / (1 - DROPOUT)
+
+    ops = Backend(jnp, _matmul, _lstm, dropout)
+    embedded = _matmul(batch.features, weights["features"])
+    encoded = network.encode(ops, weights, batch.source, embedded[batch.source_owner])
+    pointed, features = jax.nn.one_hot(batch.pointer, encoded.shape[1]) @ encoded, embedded[batch.owner]
+    inputs = network.decoder_inputs(
+        ops, weights, pointed, batch.last, batch.last_class, batch.copied, features
+    )
+    hidden = _lstm(weights["decoder_state"], inputs.swapaxes(0, 1), batch.goes_on.T[..., None])
+    hidden = dropout(hidden.swapaxes(0, 1))
+    jumps = network.log_jumps(ops, weights, hidden, encoded, batch.pointer, batch.end)
+    actions = network.log_actions(
+        ops, weights, hidden, pointed, jnp.exp(jumps) @ encoded, batch.last, features
+    )
+    right = (actions * jax.nn.one_hot(batch.action, actions.shape[-1])).sum(-1)
+    jump = (jumps * jax.nn.one_hot(batch.upcoming, jumps.shape[-1])).sum(-1)
+    score = (1 - LABEL_SMOOTHING) * right + LABEL_SMOOTHING * actions.mean(-1)
+    return -((score + jump * jnp.where(batch.action == COPY, 1, LOOKAHEAD)) * (batch.owner > 0)).mean()
+
+
+# The two gradients below are JAX's own, arranged for its CPU kernels. Together they halve a step's time.
+
+
+def _flat(array: Array) -> Array:
+    return array.reshape(-1, array.shape[-1])
+
+
+def _weight_gradient(inputs: Array, gradient: Array) -> Array:
+    return jax.lax.optimization_barrier(_flat(inputs).T) @ _flat(gradient)
+
+
+@jax.custom_vjp
+def _matmul(rows: Array, matrix: Array) -> Array:
+    return (_flat(rows) @ matrix).reshape(*rows.shape[:-1], -1)
+
+
+_matmul.defvjp(
+    lambda rows, matrix: (_matmul(rows, matrix), (rows, matrix)),
+    lambda saved, gradient: (_matmul(gradient, saved[1].T), _weight_gradient(saved[0], gradient)),
+)
+
+
+@jax.custom_vjp
+def _lstm(weights: Array, inputs: Array, keep: Array) -> Array:
+    return _lstm_forward(weights, inputs, keep)[0]
+
+
+def _lstm_forward(weights: Array, inputs: Array, keep: Array) -> Any:
+    def step(state: Any, now: Any) -> Any:
+        found = network.lstm_step(jnp, weights, state[0] * now[1], state[1] * now[1], now[0])
+        return found[:2], found
+
+    zeros = jnp.zeros((inputs.shape[1], len(weights)))
+    hidden, cells, gates = jax.lax.scan(step, (zeros, zeros), (inputs, keep))[1]
+    return hidden, (weights, hidden, cells, gates, keep)
+
+
+def _lstm_backward(saved: Any, gradient: Array) -> Any:
+    weights, hidden, cells, gates, keep = saved
+    (admit, forget, show, new), shown = jnp.split(gates, 4, -1), jnp.tanh(cells)
+    slopes = 0.5 * jnp.concatenate([new, jnp.roll(cells, 1, 0) * keep, shown, 1 + admit], -1) * (1 - gates**2)
+    to_cell, carried, transposed = 0.5 * (1 + show) * (1 - shown**2), 0.5 * (1 + forget) * keep, weights.T
+
+    def step(later: Any, now: Any) -> Any:
+        of_hidden = later[0] + now[0]
+        of_cell = later[1] + of_hidden * now[1]
+        of_inputs = jnp.concatenate([of_cell, of_cell, of_hidden, of_cell], -1) * now[2]
+        return (of_inputs @ transposed * now[4], of_cell * now[3]), of_inputs
+
+    zeros = jnp.zeros_like(hidden[0])
+    of_inputs = jax.lax.scan(step, (zeros, zeros), (gradient, to_cell, slopes, carried, keep), reverse=True)[
+        1
+    ]
+    return _weight_gradient(jnp.roll(hidden, 1, 0) * keep, of_inputs), of_inputs, None
+
+
+_lstm.defvjp(_lstm_forward, _lstm_backward)

@@ -1,0 +1,1 @@
+"""Sentences as words, letters and stems, and what two of them share."""

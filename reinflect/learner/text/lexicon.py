@@ -1,0 +1,75 @@
+"""Tell the grammar from the vocabulary, by how many paradigms hold a word or a run of letters."""
+
+from collections import Counter
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Prefix
+
+from reinflect.learner.text.pairs import Pair
+from reinflect.learner.text.sounds import SoundClasses
+
+UNKNOWN, RARE, COMMON = range(3)
+
+COMMON_SHARE = 0.015
+"""A word is common if it is in this share of the other paradigms, and in two at least."""
+GRAMMATICAL_SHARE = 0.1
+VARIANT_SIMILARITY = 85
+RUN = 4
+
+
+class Lexicon:
+    """Counts paradigms, not rows: forty rows about one verb make it no more common than one does."""
+
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        uses = dict.fromkeys((pair.paradigm, word) for pair in pairs for word in pair.source + pair.target)
+        self.spread = Counter(word for _, word in uses)
+        self.sounds = SoundClasses(self.spread)
+        runs = {
+            (paradigm, word[start : start + size])
+            for paradigm, word in uses
+            for size in range(1, RUN + 1)
+            for start in range(len(word) - size + 1)
+        }
+        self._runs = Counter(run for _, run in runs)
+        paradigms = len({pair.paradigm for pair in pairs})
+        self._common = max(2, COMMON_SHARE * paradigms)
+        self._grammatical = max(5, GRAMMATICAL_SHARE * paradigms)
+        self._common_words = [word for word, spread in self.spread.items() if spread > self._common]
+        self.standard = lru_cache(maxsize=1 << 16)(self._standard)
+
+    def familiarity(self, word: str, in_training: bool) -> int:
+        """A training word's own paradigm does not count, so that it looks as new as a query's will."""
+        others = self.spread[word] - in_training
+        return COMMON if others >= self._common else RARE if others > 0 else UNKNOWN
+
+    def run_spread(self, run: str) -> int:
+        """The most paradigms that can hold this run of letters."""
+        return min(self._runs[run[start : start + RUN]] for start in range(max(1, len(run) - RUN + 1)))
+
+    def is_grammatical(self, run: str) -> bool:
+        return len(run) >= 3 and self.run_spread(run) >= self._grammatical
+
+    def stem(self, one: str, other: str) -> str:
+        """The longest run that two words share. A shared start is preferred, and an affix is avoided.
+
+        `descantaban` and `descomaban` share more in `aban` than in `desc`, but most verbs have `aban`.
+        """
+        start = one[: Prefix.similarity(one, other)]
+        blocks = SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks()
+
+        def worth(run: str) -> float:
+            return (len(run) + 1.1 * bool(run and run == start)) / (1 + self.is_grammatical(run))
+
+        return max((start, *(one[index : index + size] for index, _, size in blocks)), key=worth)
+
+    def _standard(self, word: str) -> str:
+        """The common word of which an unknown one is a variant spelling, or else the word itself."""
+        if word in self.spread:
+            return word
+        found = process.extractOne(
+            word, self._common_words, scorer=fuzz.ratio, score_cutoff=VARIANT_SIMILARITY
+        )
+        return found[0] if found else word
