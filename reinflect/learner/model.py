@@ -3,6 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 
 from reinflect.corpus.example import Example, Query
 from reinflect.corpus.paradigms import paradigms
@@ -12,6 +13,7 @@ from reinflect.learner.grammar import Grammar, Pool
 from reinflect.learner.orthography import Orthography
 from reinflect.learner.pairs import Pair, TagOrder
 from reinflect.learner.ranking import default_weights, probabilities
+from reinflect.learner.siblings import Siblings
 from reinflect.progress import track
 
 MOST_EXAMPLES = 2500
@@ -48,8 +50,22 @@ class Learner:
             Pair(read(row.source), self._tags.read(row.change), read(row.target), paradigm)
             for row, paradigm in zip(examples, paradigms(examples), strict=True)
         ]
+        self._pairs = pairs
         self.grammar = Grammar(pairs, seed)
         self._witnesses = Witnesses(examples, self.grammar.precedents, self.orthography)
+
+    def with_answers(self, examples: Sequence[Example]) -> "Learner":
+        """A copy that answers these rows as given, and uses them for their siblings. It does not train."""
+        given: dict[Query, list[str]] = defaultdict(list)
+        for row in examples:
+            given[row.query].append(row.target)
+        read = self.orthography.read
+        pairs = [Pair(read(row.source), self._tags.read(row.change), read(row.target)) for row in examples]
+        new = copy(self)
+        new._answers, new.grammar = self._answers | given, copy(self.grammar)
+        analyser = self.grammar._siblings._analyser
+        new.grammar._siblings = Siblings([*self._pairs, *pairs], analyser, self.grammar.aligner)
+        return new
 
     def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
         rankings = track(self.rank_all(queries), "Predicting", len(queries))
