@@ -19,12 +19,8 @@ def choose(queries: Sequence[Query], predictions: Sequence[Prediction], count: i
     An answer settles its own row, and helps those that ask for like changes and are predicted to take like
     forms. For `Ella tiene maíz`, the past `tuvo` also gives `no tuvo` and `tuvieron`; with it chosen, those
     two are worth little, and the second question goes to the future, `tendrá`.
-
-    A row of which the learner can make nothing is often an oddity, from which it learns nothing either. So
-    doubt is worth most at a confidence of a third.
     """
-    confidences = [prediction.confidence or 0 for prediction in predictions]
-    doubt = [(1 - confidence) * confidence**0.5 for confidence in confidences]
+    doubt = list(map(useful_doubt, predictions))
     by_doubt = sorted(range(len(queries)), key=lambda index: -doubt[index])
     traits = {index: _traits(queries[index], predictions[index].text) for index in by_doubt[:MAX_CANDIDATES]}
     helps = {
@@ -38,6 +34,15 @@ def choose(queries: Sequence[Query], predictions: Sequence[Prediction], count: i
         for other, share in helps.pop(best).items():
             doubt[other] *= 1 - share
     return (chosen + by_doubt[MAX_CANDIDATES:])[:count]
+
+
+def useful_doubt(prediction: Prediction) -> float:
+    """Greatest at a confidence of a third.
+
+    A row of which the learner can make nothing is often an oddity, from which it learns nothing either.
+    """
+    confidence = prediction.confidence or 0
+    return (1 - confidence) * confidence**0.5
 
 
 def _traits(query: Query, target: str) -> _Traits:

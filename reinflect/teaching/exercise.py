@@ -84,7 +84,7 @@ def gather(
         if alphabet.lower(source) not in map(alphabet.lower, texts):
             targets = tuple(dict.fromkeys(texts))
             exercise = Exercise(
-                id=_identity(row.query),
+                id=identity(row.query),
                 source=source,
                 translation=_NOT_TEXT.sub("", row.translation),
                 instruction=_NOT_TEXT.sub("", describe(row.query.change)),
@@ -114,7 +114,7 @@ def _answered(tables: Sequence[Table], unchecked: bool) -> list[_Row]:
             table.column(TARGET)  # Refuses a table that has neither.
         own: dict[str, list[str]] = {}
         for query, row, declined in zip(table.queries(), table.records(), table.declined(), strict=True):
-            queries.setdefault(id := _identity(query), query)
+            queries.setdefault(id := identity(query), query)
             target, predicted = normalize(row.get(TARGET, "")), normalize(row.get(PREDICTED, ""))
             if declined or target:
                 own.setdefault(id, []).extend([] if declined else [target])
@@ -153,7 +153,8 @@ def _tagged(rows: Sequence[_Row], tags: Sequence[str]) -> list[_Row]:
     return [row for row in rows if wanted & tags_and_categories(row.query.change)]
 
 
-def _identity(query: Query) -> str:
+def identity(query: Query) -> str:
+    """The same for every spelling of one source and change."""
     key = f"{comparison_form(query.source)}\t{','.join(sorted(_usual(query.change)))}"
     return hashlib.sha256(key.encode()).hexdigest()[:20]
 

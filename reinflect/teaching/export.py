@@ -56,12 +56,17 @@ def export_exercises(
     tags = [tags] if isinstance(tags, str) else tags
     exercises, alphabet = gather(list(map(read_table, path_list(inputs))), names, unchecked, tags)
     sections = draw(exercises, kinds, count, shuffle, seed)
-    title = "".join(filter(str.isprintable, normalize(title or Path(output).stem)))
-    lesson = Lesson(title, instructions, sections, alphabet)
-    write_atomically(
-        output, importlib.import_module(f"{__package__}.formats.{format}").render(lesson), overwrite
-    )
+    lesson = Lesson(printable(title or Path(output).stem), instructions, sections, alphabet)
+    write_atomically(output, render(lesson, format), overwrite)
     return lesson
+
+
+def printable(title: str) -> str:
+    return "".join(filter(str.isprintable, normalize(title)))
+
+
+def render(lesson: Lesson, format: str) -> bytes:
+    return importlib.import_module(f"{__package__}.formats.{format}").render(lesson)
 
 
 def draw(

@@ -70,12 +70,12 @@ def ask(
     first_indices = {query: index for index, query in reversed(list(enumerate(adapted)))}
     open_queries = [query for query in dict.fromkeys(adapted) if query not in settled]
     predictions = learner(training.examples, seed).predict_all(open_queries) if open_queries else []
-    chosen = dict(_chosen(open_queries, predictions, per_source))
+    chosen = dict(choose_by_source(open_queries, predictions, per_source))
 
     rows = table.with_columns({ID: table.ids()}).take([first_indices[query] for query in chosen])
-    sheet = _sheet(rows, list(chosen), list(map(training.written, chosen.values())), names)
+    sheet = make_sheet(rows, list(chosen), list(map(training.written, chosen.values())), names)
     if output and chosen:
-        write_atomically(output, _content(sheet, output, instructions), overwrite)
+        write_atomically(output, sheet_content(sheet, output, instructions), overwrite)
     return sheet
 
 
@@ -84,7 +84,7 @@ def _declined(paths: Sequence[PathLike]) -> Iterator[Query]:
         yield from (query for query, no in zip(table.queries(), table.declined(), strict=True) if no)
 
 
-def _chosen(
+def choose_by_source(
     queries: Sequence[Query], predictions: Sequence[Prediction], count: int
 ) -> Iterator[tuple[Query, Prediction]]:
     """Source by source, and within one in the input's order."""
@@ -97,7 +97,7 @@ def _chosen(
             yield own[n], predicted[n]
 
 
-def _sheet(
+def make_sheet(
     rows: Table, queries: Sequence[Query], predictions: Sequence[Prediction], names: TagNames
 ) -> Table:
     cells = {
@@ -122,7 +122,7 @@ def _sheet(
     return Table(rows.name, tuple(rows.columns[n] for n in order), ordered, rows.lines)
 
 
-def _content(sheet: Table, output: PathLike, language: str) -> bytes:
+def sheet_content(sheet: Table, output: PathLike, language: str) -> bytes:
     headings = in_spanish(sheet.columns) if language == "es" else sheet.columns
     if format_of(output) != "xlsx":
         return format_cells(headings, sheet.rows, str(output))

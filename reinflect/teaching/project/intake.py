@@ -1,0 +1,186 @@
+"""Bring files, typed sentences and mended rows into a project."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from reinflect.checks.oddities import doubtful_answers, numbered
+from reinflect.corpus.example import Change, Query
+from reinflect.corpus.folders import SAMPLE
+from reinflect.corpus.io.header import COLUMN_NAMES, TRANSLATION
+from reinflect.corpus.io.importers.importing import import_examples
+from reinflect.corpus.io.importers.sentences import read_sentences
+from reinflect.corpus.io.table import CHANGE, SOURCE, Table, read_table
+from reinflect.corpus.limits import limit_rows, limit_sentence
+from reinflect.corpus.spelling import as_typed, normalize
+from reinflect.corpus.tags import LANGUAGES, TagNames
+from reinflect.corpus.training import TrainingSet
+from reinflect.errors import InputError
+from reinflect.files import safe_name
+from reinflect.teaching.project.reviewing import give_answer
+from reinflect.teaching.project.store import Project, Question, built_in_names
+from reinflect.teaching.queries import PER_SOURCE, AttestedChanges
+
+SPEAKER = "Speaker"
+"""The column that says who gave each answer."""
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A file that has been read: rows with changes, sentences without, or names for tags."""
+
+    name: str
+    table: Table | None = None
+    understood: Sequence[str] = ()
+    names: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.table and CHANGE in self.table.columns and any(self.table.column(CHANGE)))
+
+
+def read_dropped(name: str, data: bytes) -> Dropped:
+    """Any file that a command reads. Its content decides what it is."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, safe_name(name)[-50:])  # The importers read from the disk.
+        path.write_bytes(data)
+        try:
+            dropped = _read(name, path)
+        except InputError as error:
+            raise InputError(str(error).replace(os.fspath(path), name)) from None
+    return replace(dropped, table=dropped.table and replace(dropped.table, name=name))
+
+
+def _read(name: str, path: Path) -> Dropped:
+    with suppress(InputError):
+        table = read_table(path)
+        if SOURCE in table.columns and (CHANGE in table.columns or set(table.columns) <= set(COLUMN_NAMES)):
+            return Dropped(name, table)
+    names = {}
+    for language in LANGUAGES:
+        with suppress(InputError):
+            given = TagNames.read(language, [path]).names.items()
+            names[language] = dict(given - built_in_names(language).names.items())
+    if names:
+        return Dropped(name, names=names)
+    try:
+        imported = import_examples(path)
+    except InputError as error:
+        if "--train" in str(error):
+            read_table(path)  # It is a table with a fault, which this names.
+        with suppress(InputError):
+            table = read_sentences(path)
+            # A grid in CSV that has a fault must not pass for a list of sentences.
+            if path.suffix == ".txt" or not all({",", ";"} & set(text) for text in table.column(SOURCE)):
+                return Dropped(name, table)
+        raise
+    return Dropped(name, imported.table, [line.removeprefix(f"{path}: ") for line in imported.understood])
+
+
+def sample() -> list[Dropped]:
+    return [Dropped(name, read_table(SAMPLE / name)) for name in ("spanish-train.tsv", "spanish-test.tsv")]
+
+
+def add_files(project: Project, files: Sequence[Dropped], speaker: str = "") -> None:
+    """Lists of sentences go last, since their changes come from the examples."""
+    for file in sorted(files, key=lambda file: not file.has_changes):
+        if not (table := file.table):
+            project.add_file(file.name, [f"Names for {len(set().union(*file.names.values()))} tags"])
+            for language, names in file.names.items():
+                for tag, name in names.items():
+                    project.name_tag(language, tag, name)
+        elif file.has_changes:
+            _add_rows(project, file, table, normalize(speaker) or file.name)
+        else:
+            translations = (row.get(TRANSLATION, "") for row in table.records())
+            sentences = list(zip(table.filled(SOURCE), translations, strict=True))
+            id = project.add_file(file.name, [f"Sentences: {len(sentences)}"])
+            add_sentences(project, sentences, file=id)
+
+
+def _add_rows(project: Project, file: Dropped, table: Table, speaker: str) -> None:
+    """One speaker's several answers to a row are all right. An answer that has come before is passed over."""
+    rows, waiting = numbered(table), []
+    given: dict[tuple[Question, str], list[str]] = defaultdict(list)
+    for (_, row), cells, declined in zip(rows, table.records(), table.declined(), strict=True):
+        question = project.question(row.query)
+        project.translate(question.query.source, normalize(cells.get(TRANSLATION, "")))
+        if row.target or declined:
+            targets = [] if declined else [as_typed(row.target, row.typed_target).strip()]
+            given[question, normalize(cells.get(SPEAKER, "")) or speaker] += targets
+        else:
+            waiting.append(question)
+    sentence_count = len({row.source for _, row in rows})
+    counts = (
+        f"Answered rows: {len(rows) - len(waiting)}. Questions: {len(waiting)}. Sentences: {sentence_count}"
+    )
+    doubts = [odd.message(file.name) for odd in doubtful_answers(table, rows)]
+    id = project.add_file(
+        file.name, [*file.understood, counts, f"Columns: {', '.join(table.columns)}", *doubts]
+    )
+    known = {(old.question, old.speaker, old.targets) for old in project.answers.values() if not old.undone}
+    for (question, who), targets in given.items():
+        if (question.id, who, distinct := tuple(dict.fromkeys(targets))) not in known:
+            project.add_answer(question, distinct, who, file=id)
+    for question in waiting:
+        project.set_asked(question, True, id)
+
+
+def typed_sentences(text: str) -> list[tuple[str, str]]:
+    """One a line. A translation follows a tab, as when two columns are pasted, or ` = `."""
+    parts = (line.replace(" = ", "\t", 1).partition("\t") for line in text.splitlines())
+    return [(source, translation) for source, _, translation in parts if normalize(source)]
+
+
+def add_sentences(
+    project: Project, sentences: Sequence[tuple[str, str]], change: str = "", file: int | None = None
+) -> None:
+    """Each is asked with `change`, or else with the changes that the examples ask of sentences like it."""
+    if not normalize(change):
+        project.settle()
+        if not (examples := project.examples(project.standing.values())):
+            raise InputError("New sentences take their changes from the examples. Add some examples first.")
+        attested = AttestedChanges(TrainingSet(examples))
+        limit_rows(len(sentences) * min(PER_SOURCE, attested.count), "questions")
+    for source, translation in sentences:
+        changes = [change] if normalize(change) else attested.likeliest(normalize(source), PER_SOURCE)
+        for each in changes:
+            question = project.question(_typed_query(source, str(each)))
+            project.set_asked(question, True, file)
+        project.translate(question.query.source, normalize(translation))
+
+
+def save_row(
+    project: Project,
+    source: str,
+    change: str,
+    targets: Sequence[str],
+    speaker: str,
+    replaces: Sequence[int] = (),
+    old: Question | None = None,
+) -> None:
+    """Add a row, or put it in place of `old`. One without a target is asked."""
+    question = project.question(_typed_query(source, change))
+    if (targets := list(filter(normalize, targets))) or replaces:
+        give_answer(project, question, targets or [""], speaker, replaces)
+    else:
+        project.set_asked(question, True)
+    if old and old is not question:
+        project.set_asked(old, False)
+        if question.query.source not in project.translations:
+            project.translate(question.query.source, project.translations.get(old.query.source, ""))
+
+
+def _typed_query(source: str, change: str) -> Query:
+    query = Query(
+        normalize(limit_sentence(source)),
+        Change.parse(normalize(limit_sentence(change))),
+        typed_source=source,
+    )
+    if not query.source or not query.change:
+        raise InputError("A row needs a sentence and a change.")
+    return query

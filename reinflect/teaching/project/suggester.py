@@ -1,0 +1,155 @@
+"""Keep a project's suggestions up to date, in the background."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from reinflect.checks.oddities import Oddity
+from reinflect.checks.suspects import suspects
+from reinflect.corpus.example import Example
+from reinflect.corpus.training import TrainingSet
+from reinflect.systems.offline import learner
+from reinflect.teaching.project.store import Answer, Project
+
+if TYPE_CHECKING:
+    from reinflect.learner.model import Learner
+
+MIN_NEW_ANSWERS, MIN_GROWTH = 5, 0.1
+"""The learner is trained again after so many new answers, which must also add this share to what it had."""
+QUESTIONS_AT_ONCE = 8
+"""Few, so that the siblings of a new answer never wait long for their turn."""
+
+Job = Callable[[], None]
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Trained:
+    answers: dict[int, Answer]
+    training: TrainingSet
+    learner: "Learner"
+
+
+class Suggester:
+    """One thread trains. Another predicts, with the last learner and the answers given since."""
+
+    def __init__(self, project: Project, seed: int = 0) -> None:
+        self.project, self.seed = project, seed
+        self.is_training = self.is_checking = self._closed = False
+        self.suspects: list[Oddity] | None = None
+        self.failure = ""
+        self._trained: _Trained | None = None
+        self._wanted: dict[int, Answer] = {}
+        self._noticed = project.standing
+        self._queued: dict[int, None] = {}
+        self._predicting: list[int] = []
+        self._changed = threading.Condition(project.lock)
+        self.notice()
+        for next_job in (self._training_job, self._predicting_job):
+            threading.Thread(target=self._work, args=[next_job], daemon=True).start()
+
+    def notice(self) -> None:
+        """Call after each change to the project. The sentences whose answers have changed go first."""
+        with self._changed:
+            project, before, now = self.project, self._noticed, self.project.standing
+            changed = [project.answers[id] for id in before.keys() ^ now.keys()]
+            sources = {project.questions[answer.question].query.source for answer in changed}
+            waiting = project.open_questions()
+            urgent = [question.id for question in waiting if question.query.source in sources]
+            new = [question.id for question in waiting if not question.suggestion]
+            self._noticed, self._queued = now, dict.fromkeys([*urgent, *self._queued, *new])
+            self._plan_training()
+            self._changed.notify_all()
+
+    def _plan_training(self) -> None:
+        """Between trainings the rows stay the same, so a project that is opened again finds them cached."""
+        answers = [answer for answer in self.project.standing.values() if answer.targets]
+        new = [answer for answer in answers if answer.id > self.project.last_trained]
+        old_count = len(answers) - len(new)
+        enough = max(MIN_NEW_ANSWERS, MIN_GROWTH * old_count) if old_count else 1
+        if len(new) >= enough:
+            self.project.mark_trained()
+        wanted = {answer.id: answer for answer in answers if answer.id <= self.project.last_trained}
+        if wanted.keys() != self._wanted.keys():
+            self._wanted, self.is_training, self.failure = wanted, True, ""
+
+    def look_for_slips(self) -> None:
+        with self._changed:
+            self.is_checking = True
+            self._changed.notify_all()
+
+    def stale(self) -> set[int]:
+        """The questions whose suggestions are about to be made or renewed."""
+        return {*self._queued, *self._predicting} if self._trained or self.is_training else set()
+
+    def wait(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not (self.is_training or self.is_checking or self.stale()))
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def _work(self, next_job: Callable[[], Job | None]) -> None:
+        """A job is made under the lock, and runs outside it."""
+        while True:
+            with self._changed:
+                self._changed.notify_all()
+                while not self._closed and not (job := next_job()):
+                    self._changed.wait()
+                if self._closed or not job:
+                    return
+            try:
+                job()
+            except Exception as error:  # The speaker can go on without suggestions.
+                with self._changed:
+                    self.failure, self._predicting = str(error) or type(error).__name__, []
+                    self.is_training = self.is_checking = False
+                    if not self._closed:
+                        log.error("the learner failed: %s", self.failure)
+
+    def _training_job(self) -> Job | None:
+        if self.is_training:
+            return partial(self._train, self._wanted, self.project.examples(self._wanted.values()))
+        if self.is_checking:
+            rows = [(row.id, row.example(target)) for row in self.project.rows for target in row.targets]
+            return partial(self._check, rows)
+        return None
+
+    def _train(self, answers: dict[int, Answer], examples: list[Example]) -> None:
+        training = TrainingSet(examples) if examples else None
+        trained = _Trained(answers, training, learner(training.examples, self.seed)) if training else None
+        with self._changed:
+            self._trained, self.is_training = trained, answers is not self._wanted
+            self._queued |= dict.fromkeys(question.id for question in self.project.open_questions())
+
+    def _check(self, rows: list[tuple[int, Example]]) -> None:
+        self.suspects = list(suspects(rows, self.seed))
+        self.is_checking = False
+
+    def _predicting_job(self) -> Job | None:
+        if not (trained := self._trained) or not self._queued:
+            return None
+        self._predicting = list(islice(self._queued, QUESTIONS_AT_ONCE))
+        for id in self._predicting:
+            del self._queued[id]
+        since = [answer for id, answer in self.project.standing.items() if id not in trained.answers]
+        return partial(self._predict, trained, self._predicting, self.project.examples(since))
+
+    def _predict(self, trained: _Trained, ids: list[int], answers: list[Example]) -> None:
+        training = trained.training
+        adapted = [
+            Example(query.source, query.change, training.spelling.apply(row.typed_target))
+            for row in answers
+            for query in [training.adapt(row.query)]
+        ]
+        queries = [training.adapt(self.project.questions[id].query) for id in ids]
+        predictions = trained.learner.with_answers(adapted).predict_all(queries)
+        self.project.store_suggestions(dict(zip(ids, map(training.written, predictions), strict=True)))
+        self._predicting = []
