@@ -8,11 +8,11 @@ from pathlib import Path
 
 from reinflect.errors import InputError
 from reinflect.files import reserved, safe_name
+from reinflect.teaching.project.intake import MAX_NAME_CHARACTERS
 from reinflect.teaching.project.store import Project
 from reinflect.teaching.project.suggester import Suggester
 
 SUFFIX = ".reinflect"
-MAX_NAME_CHARACTERS = 50
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,9 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.heavy  # It trains the learner on the sample six times.
-@pytest.mark.parametrize("name", ["teachers.md", "docentes.md"])
-def test_the_walk_through_works_as_written(cli, name):
-    page = (DOCS / name).read_text()
+@pytest.mark.heavy  # It trains the learner on the sample five times.
+def test_the_walk_through_works_as_written(cli):
+    page = (DOCS / "studio.md").read_text().partition("## The same steps as commands")[2]
     Path(re.search(r"`(\w+\.txt)`", page)[1]).write_text(re.search("```text\n(.*?)```", page, re.S)[1])
     for line in "".join(re.findall("```sh\n(.*?)```", page, re.S)).splitlines():
         program, *arguments = shlex.split(line)

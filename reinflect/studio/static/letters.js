@@ -25,6 +25,7 @@ function cycle() {
 
 document.addEventListener("focusin", ({ target }) => {
   if (target.matches("[data-letters]")) field = target;
+  bar.hidden = target !== field && !bar.contains(target);
 });
 
 document.addEventListener("keydown", (event) => {

@@ -99,9 +99,9 @@ async function showAfter(form) {
   rememberSpeaker();
   await show(form.dataset.then ?? location.href, ["nav", "status", "main"]);
   for (const other of edited) document.getElementById(other.id)?.replaceWith(other);
-  const again = form.matches(".row") ? document.getElementById(form.id)?.querySelector("input:not([type=hidden]), button") : null;
-  (again ?? document.getElementById(focused) ?? $("#main")).focus({ preventScroll: true });
-  say(form.dataset.then || form.matches("[action=look-for-slips]") ? "" : words.saved);
+  const row = form.matches(".row") ? $(`#${form.id} :is(input:not([type=hidden]), button)`) : null;
+  (row ?? document.getElementById(focused) ?? $("#main")).focus({ preventScroll: true });
+  say(form.dataset.then ? "" : words.saved);
 }
 
 // A correction starts from a suggestion, with the caret after its last changed letter.
@@ -134,14 +134,17 @@ document.addEventListener("change", async ({ target }) => {
     await send(target.form);
     target.value = "";
   }
-  if (target.form?.id === "choices") {
-    const address = `lessons?${new URLSearchParams(new FormData(target.form))}`;
-    show(address, ["preview"]).catch((error) => say(error.message, true));
-  }
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.id !== "choices") return;
+  const address = `lessons?${new URLSearchParams(new FormData(target.form))}`;
+  show(address, ["preview"]).catch((error) => say(error.message, true));
 });
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
+  if (target.id === "notice") say("");
   if (button?.dataset.edit) edit(button.dataset.edit);
   if (button?.id === "language") {
     setCookie("language", button.value);

@@ -1,10 +1,11 @@
 """Bring files, typed sentences and mended rows into a project."""
 
-import os
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,7 +15,7 @@ from reinflect.corpus.folders import SAMPLE
 from reinflect.corpus.io.header import COLUMN_NAMES, TRANSLATION
 from reinflect.corpus.io.importers.importing import import_examples
 from reinflect.corpus.io.importers.sentences import read_sentences
-from reinflect.corpus.io.table import CHANGE, SOURCE, Table, read_table
+from reinflect.corpus.io.table import CHANGE, SOURCE, TARGET, Table, read_table
 from reinflect.corpus.limits import limit_rows, limit_sentence
 from reinflect.corpus.spelling import as_typed, normalize
 from reinflect.corpus.tags import LANGUAGES, TagNames
@@ -27,6 +28,9 @@ from reinflect.teaching.queries import PER_SOURCE, AttestedChanges
 
 SPEAKER = "Speaker"
 """The column that says who gave each answer."""
+MAX_NAME_CHARACTERS = 50
+"""Of a file; at four bytes each, any system takes so many."""
+MAX_WARNINGS = 1_000
 
 
 @dataclass(frozen=True)
@@ -40,45 +44,59 @@ class Dropped:
 
     @property
     def has_changes(self) -> bool:
-        return bool(self.table and CHANGE in self.table.columns and any(self.table.column(CHANGE)))
+        """Or should have, since it has targets."""
+        rows = self.table.records() if self.table else ()
+        return any(row.get(CHANGE) or row.get(TARGET) for row in rows)
 
 
 def read_dropped(name: str, data: bytes) -> Dropped:
     """Any file that a command reads. Its content decides what it is."""
     with TemporaryDirectory() as folder:
-        path = Path(folder, safe_name(name)[-50:])  # The importers read from the disk.
+        path = Path(folder, safe_name(name)[-MAX_NAME_CHARACTERS:])  # The importers read from the disk.
         path.write_bytes(data)
         try:
-            dropped = _read(name, path)
+            dropped = _table(name, path) or _tag_names(name, path) or _imported_or_sentences(name, path)
         except InputError as error:
-            raise InputError(str(error).replace(os.fspath(path), name)) from None
+            raise InputError(str(error).replace(str(path), name)) from None
     return replace(dropped, table=dropped.table and replace(dropped.table, name=name))
 
 
-def _read(name: str, path: Path) -> Dropped:
+def _table(name: str, path: Path) -> Dropped | None:
     with suppress(InputError):
-        table = read_table(path)
-        if SOURCE in table.columns and (CHANGE in table.columns or set(table.columns) <= set(COLUMN_NAMES)):
+        table = read_table(path, or_sentences=True)
+        columns = set(table.columns)
+        if len(columns & {SOURCE, CHANGE, TARGET}) > 1 or {SOURCE} < columns <= set(COLUMN_NAMES):
             return Dropped(name, table)
+    return None
+
+
+def _tag_names(name: str, path: Path) -> Dropped | None:
     names = {}
     for language in LANGUAGES:
         with suppress(InputError):
             given = TagNames.read(language, [path]).names.items()
             names[language] = dict(given - built_in_names(language).names.items())
-    if names:
-        return Dropped(name, names=names)
+    return Dropped(name, names=names) if names else None
+
+
+def _imported_or_sentences(name: str, path: Path) -> Dropped:
+    log, warnings = logging.getLogger("reinflect.corpus.io.importers"), BufferingHandler(MAX_WARNINGS)
+    log.addHandler(warnings)
     try:
         imported = import_examples(path)
     except InputError as error:
-        if "--train" in str(error):
-            read_table(path)  # It is a table with a fault, which this names.
-        with suppress(InputError):
+        is_other_kind = any(words in str(error) for words in ("--train", "is not a conjugation grid"))
+        try:
             table = read_sentences(path)
-            # A grid in CSV that has a fault must not pass for a list of sentences.
-            if path.suffix == ".txt" or not all({",", ";"} & set(text) for text in table.column(SOURCE)):
-                return Dropped(name, table)
-        raise
-    return Dropped(name, imported.table, [line.removeprefix(f"{path}: ") for line in imported.understood])
+        except InputError as table_error:
+            raise (table_error if is_other_kind else error) from None
+        if path.suffix.lower() == ".csv" and all({",", ";"} & set(text) for text in table.column(SOURCE)):
+            raise  # A grid with a fault must not pass for a list of sentences.
+        return Dropped(name, table)
+    finally:
+        log.removeHandler(warnings)
+    lines = [*imported.understood, *(record.getMessage() for record in warnings.buffer)]
+    return Dropped(name, imported.table, [line.removeprefix(f"{path}: ") for line in lines])
 
 
 def sample() -> list[Dropped]:

@@ -10,7 +10,7 @@ from reinflect.corpus.io.header import NOTES, TRANSLATION
 from reinflect.corpus.io.table import OFFICIAL_COLUMNS, Table
 from reinflect.corpus.tags import LANGUAGES
 from reinflect.errors import InputError
-from reinflect.teaching.exercise import Lesson, gather
+from reinflect.teaching.exercise import Lesson, gather, identity
 from reinflect.teaching.export import draw, printable
 from reinflect.teaching.project.intake import SPEAKER
 from reinflect.teaching.project.reviewing import NO_SUGGESTION, suggestions
@@ -81,17 +81,20 @@ def make_lesson(
     seed: int,
 ) -> Lesson:
     """No `sources`, or no `tags`, means all. A row on which speakers disagree is left out."""
-    rows = [
-        row
-        for row in project.rows
-        if (row.targets or (unchecked and row.is_open and row.suggestion))
-        and not row.is_disputed
-        and (not sources or row.query.source in sources)
+    answered = [row for row in project.rows if row.targets and not row.is_disputed]
+    rows = answered + [row for row in project.open_questions() if unchecked and row.suggestion]
+    chosen = {
+        identity(row.query)
+        for row in rows
+        if (not sources or row.query.source in sources)
         and (not tags or row.query.change.features.intersection(tags))
-    ]
-    if not rows or not kinds:
+    }
+    if not chosen or not kinds:
         raise InputError("No checked row fits these choices.")
+    # All rows have a say in the spelling and the alphabet.
     exercises, alphabet = gather([rows_table(project, rows)], project.names(language), unchecked)
+    if not (exercises := [exercise for exercise in exercises if exercise.id in chosen]):
+        raise InputError("every answer is the same as its source, so there is nothing to practise")
     return Lesson(printable(title), language, draw(exercises, kinds, count, shuffle, seed), alphabet)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -77,6 +77,11 @@ class Suggester:
         wanted = {answer.id: answer for answer in answers if answer.id <= self.project.last_trained}
         if wanted.keys() != self._wanted.keys():
             self._wanted, self.is_training, self.failure = wanted, True, ""
+
+    def hurry(self, ids: Iterable[int]) -> None:
+        """Those of these questions that are waiting go first."""
+        with self._changed:
+            self._queued = dict.fromkeys(filter(self._queued.__contains__, ids)) | self._queued
 
     def look_for_slips(self) -> None:
         with self._changed:

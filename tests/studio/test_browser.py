@@ -1,0 +1,241 @@
+"""The real server, in Chromium."""
+
+import random
+import shutil
+import threading
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from reinflect import read_table
+from reinflect.studio.spanish import spanish
+from reinflect.teaching.project.intake import add_files, read_dropped
+from reinflect.teaching.project.store import Project
+from tests.studio.running import studio
+
+pytestmark = pytest.mark.heavy
+
+HOSTILE = "<img src=x onerror=alert(1)> {{7*7}} \"'&amp;"
+DROP = """text => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], "mine.csv"));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+SCREENS = ("start", "examples", "tags", "sentences", "review", "disagreements", "lessons", "history")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a tab. Any console message, script error or outside request fails the test."""
+    faults = []
+
+    def open_tab(server, speaker="A", locale="en", width=1280):
+        if not browser.contexts:
+            browser.new_context(locale=locale, viewport={"width": width, "height": 900})
+        page, origin = browser.contexts[0].new_page(), server.address.partition("/?")[0]
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        page.goto(server.address)
+        page.fill("#speaker", speaker)
+        page.press("#speaker", "Enter")
+        return page
+
+    open_tab.faults = faults
+    yield open_tab
+    browser.contexts[0].close()
+    assert not faults
+
+
+def prepare(rows):
+    with closing(Project(Path("project.reinflect"))) as project, project.transaction():
+        add_files(project, [read_dropped("rows.tsv", f"Source\tChange\tTarget\n{rows}".encode())])
+
+
+def press(page, *keys):
+    """The last key sends a form. Wait until the page has moved on."""
+    main = page.query_selector("main")
+    for key in keys:
+        page.keyboard.press(key)
+    main.wait_for_element_state("hidden")
+
+
+def activate(page, selector):
+    """Reach it by Tab alone, and press Enter."""
+    wanted = page.locator(selector).first.element_handle()
+    for _ in range(300):
+        if wanted.evaluate("element => element === document.activeElement"):
+            break
+        page.keyboard.press("Tab")
+    else:
+        pytest.fail(f"Tab does not reach {selector}")
+    if wanted.get_attribute("href"):
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+    else:
+        press(page, "Enter")
+
+
+def correct(page, text):
+    page.keyboard.press("e")
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(text)
+    press(page, "Enter")
+
+
+def download(page, selector):
+    with page.expect_download() as started:
+        page.click(selector)
+    started.value.save_as(started.value.suggested_filename)
+    return Path(started.value.suggested_filename)
+
+
+@pytest.mark.parametrize(("locale", "width"), [("en", 1280), ("es", 768)])
+def test_from_the_sample_to_a_checked_lesson(visit, locale, width):
+    def said(english):
+        return spanish()[english] if locale == "es" else english
+
+    with studio() as server:
+        page = visit(server, locale=locale, width=width)
+        activate(page, f"text={said('Use the sample')}")
+        assert page.locator("#status progress").is_visible() and "token" not in page.url
+        page.evaluate(DROP, "Oración;Cambio;Resultado\nYo canto.;TPYE:NEG;Yo no canto.\n")
+        activate(page, ".figures .warning")
+        assert "TYPE:NEG" in page.inner_text(".finding")
+        page.fill(".warning [name=change]", "TYPE:NEG")
+        press(page, "Enter")
+        assert not page.locator(".finding").count()
+
+        activate(page, "nav [href=tags]")
+        page.fill(f"[aria-label='TENSE:FUT_SIM, {locale}']", "mañana")
+        press(page, "Enter")
+        activate(page, "nav [href=sentences]")
+        for change in ("TENSE:FUT_SIM", "TENSE:FUT_SIM, TYPE:NEG"):
+            page.fill("textarea", "Ella tiene maíz. = She has corn.")
+            page.fill("[name=change]", change)
+            press(page, "Enter")
+        activate(page, ".sentence a")
+        activate(page, "#paradigm a")
+        page.wait_for_selector("#options mark")
+        page.wait_for_selector("[data-busy]", state="detached")
+        page.reload()
+        assert (
+            page.inner_text(".translation") == "She has corn."
+            and page.inner_text(".instruction b") == "mañana"
+        )
+        page.keyboard.press("e")
+        assert page.input_value("#correction [name=target]") == page.get_attribute("[data-key='1']", "value")
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.type("Ella tendrá mai")
+        press(page, "ArrowDown", "z", ".", "Enter")
+        assert "Ella tendrá maíz." in page.inner_text("#saved")
+        page.wait_for_selector("[data-key='1'][value='Ella no tendrá maíz.']")
+        assert [page.locator(f"#paradigm .{state}").count() for state in ("checked", "guessed")] == [1, 1]
+        page.wait_for_timeout(600)
+        press(page, "0")
+        press(page, "z")
+        page.wait_for_selector("[data-waiting]", state="detached")
+        page.wait_for_timeout(600)
+        press(page, "1")
+        assert page.locator("#paradigm .checked").count() == 2
+
+        activate(page, "nav [href=review]")
+        skipped = page.get_attribute("#question", "data-address")
+        press(page, "s")
+        assert page.get_attribute("#question", "data-address") != skipped
+
+        activate(page, "nav [href=lessons]")
+        page.click(f"text={said('Only some sentences')}")
+        page.get_by_label("Ella tiene maíz.").check()
+        page.wait_for_selector("iframe[src*='sentence=']")
+        preview = page.frame_locator("iframe")
+        preview.locator("textarea").first.fill("Ella tendrá maíz.")
+        preview.locator("textarea").first.press("Enter")
+        assert preview.locator("#score").inner_text() == "1" and preview.locator(".exercise").count() == 4
+        for format in ("html", "moodle"):
+            assert "Ella no tendrá maíz." in download(page, f"[href^='lesson/{format}']").read_text()
+        assert all(
+            zipfile.is_zipfile(download(page, f"[href^='lesson/{name}']")) for name in ("xlsx", "anki")
+        )
+
+        for screen in SCREENS:
+            activate(page, f"nav [href={screen}]")
+            assert page.get_attribute("html", "lang") == locale
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+        with page.expect_navigation():
+            page.click("#language")
+        assert page.inner_text("h1") == ("Historial" if locale == "en" else "History")
+
+
+def test_from_nothing_with_text_that_stays_text(visit):
+    with studio() as server:
+        page = visit(server, speaker=HOSTILE)
+        activate(page, "text=Type examples")
+        for name, text in {"source": HOSTILE, "change": "<i>", "target": f"{HOSTILE} e"}.items():
+            page.fill(f"#new-row [name={name}]", text)
+        page.wait_for_selector("#letters button")
+        press(page, "ArrowUp", "ArrowRight", "Enter", "Enter")
+        assert page.input_value("#rows [name=target]") == f"{HOSTILE} eʔ"
+        activate(page, "nav [href=sentences]")
+        page.fill("textarea", f"{HOSTILE} 2 = {HOSTILE}")
+        activate(page, "button.primary")
+        for screen in SCREENS:
+            activate(page, f"nav [href={screen}]")
+            assert not page.locator("main img").count()
+            if screen in ("sentences", "review", "history"):
+                assert HOSTILE in page.inner_text("main")
+
+
+def test_two_tabs_keep_both_answers_and_both_can_be_right(visit):
+    prepare("na kelo\tNEG\t\n")
+    with studio() as server:
+        one, two = visit(server, "A"), visit(server, "B")
+        correct(one, "ma na kelo")
+        correct(two, "mo na kelo")
+        activate(one, "nav [href=disagreements]")
+        assert [text[0] for text in one.locator(".side").all_inner_texts()] == ["A", "B"]
+        activate(one, "text=Both are right")
+        activate(one, "nav [href=start]")
+        table = read_table(download(one, "[href='export/rows.xlsx']"))
+        assert table.column("Target") == ["ma na kelo", "mo na kelo"] and table.column("Speaker") == [
+            "A",
+            "A",
+        ]
+        activate(one, "nav [href=history]")
+        activate(one, "main .row button")
+        assert one.inner_text("nav [href=disagreements] .count") == "1"
+
+
+def test_killing_the_server_loses_no_answer_that_was_shown_as_saved(visit):
+    prepare("".join(f"na kelo {number}.\tNEG\t\n" for number in range(600)))
+    rng, shown = random.Random(0), set()
+    for _ in range(20):
+        with studio() as server:
+            page = visit(server)
+            threading.Timer(rng.uniform(0.05, 1), server.kill).start()
+            while not page.inner_text("#notice"):
+                text = f"ma {page.inner_text('.source')}"
+                page.keyboard.press("e")
+                page.fill("#correction [name=target]", text)
+                page.keyboard.press("Enter")
+                saved = page.locator("#saved", has_text=f"→ {text}")
+                saved.or_(page.locator("#notice.problem")).wait_for()
+                if saved.count():
+                    shown.add(text)
+            assert page.input_value("#correction [name=target]") == text
+            page.close()
+        with closing(Project(Path("project.reinflect"))) as project:
+            assert shown <= {target for row in project.rows for target in row.targets}
+    assert len(shown) >= 20
+    visit.faults[:] = [fault for fault in visit.faults if "net::ERR_" not in str(fault)]
