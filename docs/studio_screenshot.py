@@ -16,7 +16,7 @@ def main() -> None:
         sync_playwright() as p,
     ):
         browser = p.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1100, "height": 1010}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1100, "height": 890}, device_scale_factor=1.5)
         page.set_default_timeout(60_000)
         page.goto(server.address)
         page.fill("#speaker", "Speaker 1")

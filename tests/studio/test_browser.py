@@ -134,6 +134,9 @@ def test_from_the_sample_to_a_checked_lesson(visit, locale, width):
             page.inner_text(".translation") == "She has corn."
             and page.inner_text(".instruction b") == "mañana"
         )
+        page.keyboard.press("Shift+Digit2")
+        assert page.input_value("#correction [name=target]") == page.get_attribute("[data-key='2']", "value")
+        page.keyboard.press("Escape")
         page.keyboard.press("e")
         assert page.input_value("#correction [name=target]") == page.get_attribute("[data-key='1']", "value")
         page.keyboard.press("ControlOrMeta+a")
@@ -142,7 +145,6 @@ def test_from_the_sample_to_a_checked_lesson(visit, locale, width):
         assert "Ella tendrá maíz." in page.inner_text("#saved")
         page.wait_for_selector("[data-key='1'][value='Ella no tendrá maíz.']")
         assert [page.locator(f"#paradigm .{state}").count() for state in ("checked", "guessed")] == [1, 1]
-        page.wait_for_timeout(600)
         press(page, "0")
         press(page, "z")
         page.wait_for_selector("[data-waiting]", state="detached")
@@ -215,6 +217,25 @@ def test_two_tabs_keep_both_answers_and_both_can_be_right(visit):
         activate(one, "nav [href=history]")
         activate(one, "main .row button")
         assert one.inner_text("nav [href=disagreements] .count") == "1"
+        activate(one, "text=Bring back")
+        assert not one.locator("nav .count").count()
+
+
+def test_a_wrong_file_can_be_removed_and_another_project_begun(visit):
+    prepare("na palo\tNEG\tma na palo\nna kelo\tNEG\t\n")
+    with studio() as server:
+        page = visit(server)
+        activate(page, "nav [href=examples]")
+        activate(page, "#slips")
+        page.wait_for_selector("text=Rows that the program doubts: 0")
+        activate(page, "nav [href=start]")
+        page.on("dialog", lambda dialog: dialog.accept())
+        activate(page, "[action=remove-file] button")
+        assert page.locator("text=Use the sample").is_visible()
+        page.fill("[name=title]", "Guaraní")
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        assert page.inner_text(".brand bdi") == "Guaraní" and Path("Guaraní.reinflect").exists()
 
 
 def test_killing_the_server_loses_no_answer_that_was_shown_as_saved(visit):

@@ -1,7 +1,7 @@
 // The server draws every page. This sends its forms, puts its pages in place, and gives buttons their keys.
 
 const POLL_MS = 250;
-const SETTLE_MS = 500;  // For so long after the suggestions change unasked, a key was meant for the old ones.
+const SETTLE_MS = 500;  // For so long after the suggestions change unasked, a number was meant for the old ones.
 const words = document.body.dataset;
 const $ = (selector) => document.querySelector(selector);
 const speaker = $("#speaker");
@@ -39,6 +39,7 @@ async function show(address, ids) {
   if (mine !== turn) return;
   for (const id of ids) document.getElementById(id).replaceWith(page.getElementById(id));
   history.replaceState(null, "", address);
+  deafUntil = 0;
 }
 
 const isEdited = (field) => field.value !== field.defaultValue;
@@ -165,7 +166,7 @@ document.addEventListener("keydown", (event) => {
   const shifted = event.shiftKey && event.code.match(/^Digit([1-9])$/)?.[1];
   if (!button && !shifted) return;
   event.preventDefault();
-  if (sending || event.repeat || performance.now() < deafUntil) return;
+  if (sending || event.repeat || (button?.closest("#options") && performance.now() < deafUntil)) return;
   if (button) button.click(); else edit(shifted);
 });
 
