@@ -184,6 +184,7 @@ def show_latency(folder: Path) -> None:
             page.wait_for_selector("#status progress:indeterminate", state="detached", timeout=0)
             times = []
             for _ in range(ANSWERS):
+                page.wait_for_selector("[data-waiting]", state="detached")
                 page.wait_for_timeout(700)  # The quickest of speakers.
                 times.append(page.evaluate(TIME_AN_ANSWER))
     peer = statistics.median(row[2] for row in times)
