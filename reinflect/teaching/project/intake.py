@@ -85,7 +85,7 @@ def _imported_or_sentences(name: str, path: Path) -> Dropped:
     try:
         imported = import_examples(path)
     except InputError as error:
-        is_other_kind = any(words in str(error) for words in ("--train", "is not a conjugation grid"))
+        is_other_kind = any(words in str(error) for words in ("is a table of", "is not a conjugation grid"))
         try:
             table = read_sentences(path)
         except InputError as table_error:
