@@ -41,12 +41,12 @@ def serve(path: Path, port: int, seed: int, announce: Callable[[str], None]) -> 
     except (OSError, OverflowError):
         raise InputError(f"port {port} cannot be used; --port 0 picks a free one") from None
     port, token = listener.getsockname()[1], secrets.token_urlsafe()
-    # A request gives up the GIL at each read and write. By default the learner would then keep it for 5 ms.
-    sys.setswitchinterval(0.0005)
-    for name in ("reinflect.teaching.exercise", "reinflect.teaching.export", "waitress.queue"):
-        logging.getLogger(name).setLevel(logging.ERROR)  # Their advice is about command-line options.
     with listener, Projects(path.absolute(), seed) as projects:
         projects.open(projects.first.name)
+        # A request gives up the GIL at each read and write. The learner would then keep it for 5 ms.
+        sys.setswitchinterval(0.0005)
+        for name in ("reinflect.teaching.exercise", "reinflect.teaching.export", "waitress.queue"):
+            logging.getLogger(name).setLevel(logging.ERROR)  # They advise on command-line options.
         app = create_app(projects, port, token)
         server = create_server(app, sockets=[listener], max_request_body_size=MAX_REQUEST_BYTES)
         announce(f"http://{HOST}:{port}/?token={token}")
