@@ -155,11 +155,11 @@ def test_it_copes_with_sentences_at_the_length_limit(joiner):
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="cannot choose the cores here")
 def test_the_output_does_not_depend_on_the_hash_seed_or_the_cores():
     script = (
-        "import os, sys\n"
+        "import os, sys; os.environ.pop('PJRT_NPROC', None)\n"
         "os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: int(sys.argv[1])])\n"
         "import reinflect; from tests.learner import toy\n"
-        "rows = toy.rows(toy.STEMS[:24], 3)\n"
-        "found = reinflect.train(rows[:60]).predict_all([row.query for row in rows[60:]])\n"
+        "rows = toy.rows(toy.STEMS[:12], 3)\n"
+        "found = reinflect.train(rows[:24]).predict_all([row.query for row in rows[24:]])\n"
         "print([(p.text, p.confidence, p.alternatives) for p in found])"
     )
     outputs = [

@@ -79,7 +79,8 @@ def affix_contexts(sentence: Sentence, state: State) -> Contexts:
         [
             None, added[-3:], (added, stem[-1]), (added, written), (a1, rest[:2]), (added, state.suffix),
             (min(len(added), 3), bool(rest)), (added, cut[-1:]), (added, sentence.outline),
-            (added, sentence.words_left[state.position], state.inflected > 0), (added, sentence.before(state)),
+            (added, sentence.words_left[state.position], state.inflected > 0),
+            (added, sentence.before(state)),
         ],
         [a1, word[-2:], (added, cut, state.stem if state.run else "")],
         [added, (a2, state.stem if state.run else "")],

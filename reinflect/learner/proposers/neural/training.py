@@ -1,5 +1,6 @@
 """Fit the network with JAX: Muon (Jordan et al. 2024) for its matrices, and Adam for the rest."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -23,6 +24,9 @@ NOISE = 1 << 17
 
 _COMPILER_OPTIONS = {"xla_cpu_multi_thread_eigen": False, "xla_cpu_prefer_vector_width": 512}
 """One thread a network keeps the sums in one order, whatever the number of cores."""
+
+# XLA adds in another order when its pool has a single thread. It reads this when it first computes.
+os.environ.setdefault("PJRT_NPROC", str(max(2, os.cpu_count() or 2)))
 
 
 class Trainer:
