@@ -13,8 +13,9 @@ from reinflect.learner.text.pairs import Pair, Tag
 DOUBTED = 0.15
 """What each doubt leaves of the confidence."""
 UNSEEN_TAG = 0.02
-MIN_ODDS = -3.0
-"""In nats: how much less likely a source's letters may be as the language than as random letters."""
+MIN_ODDS = -9.0
+"""In nats: how much less likely a source's letters may be as the language than as random letters.
+It doubts one real source in 200, and 97% of sentences of random words."""
 MIN_LETTERS = 500
 """With fewer in its vocabulary, training says too little of what the language looks like."""
 HELD = 0.95
