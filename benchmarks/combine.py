@@ -3,21 +3,18 @@
 import csv
 import logging
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks import data_folder
+from benchmarks import data_folder, on_every_core
 from benchmarks.data_sets import DataSet, data_sets
-from reinflect import Settings, read_table
+from reinflect import Settings, read_table, train
 from reinflect.corpus.io.table import PREDICTED
 from reinflect.corpus.training import TrainingSet
-from reinflect.systems import hosted
 from reinflect.systems.combining import Combiner, Rule
-from reinflect.systems.consulting import Consulting
 from tests.loopback import serve
 
 RULES = [Rule(root, vote) for root, vote in product((2, 3, 4, 5), (0.25, 0.5, 1, 2))]
@@ -78,8 +75,11 @@ def measure(data: DataSet) -> Measured:
             return replies[source, change]
 
         with tempfile.TemporaryDirectory() as folder, serve(replay) as server:
-            model = hosted.build("openai/m", training, Settings(base_url=server.url, cache=Path(folder, "c")))
-            found.live[run] = answers_of(Consulting(combiner, model))
+            settings = Settings(base_url=server.url, cache=Path(folder, "c"))
+            both, model = (
+                train(data.train_file, name, settings) for name in ("learner+openai/m", "openai/m")
+            )
+            found.live[run] = answers_of(both)
             sent = len(server.requests)
             parsed = accuracy(answers_of(model))  # The cache has the others, so each prompt is sent once.
             found.requests[run] = sent, len(server.requests)
@@ -101,8 +101,7 @@ def show_calibration(label: str, answers) -> None:
 
 def main() -> None:
     official = [data for data in data_sets() if data.group == "official"]
-    with ProcessPoolExecutor() as workers:
-        found = list(workers.map(measure, official))
+    found = list(on_every_core(measure, official))
     runs = list(found[0].models)
     best = np.array([max(accuracy(each.learner), *each.models.values()) for each in found])
     by_rule = np.array([each.by_rule for each in found])
