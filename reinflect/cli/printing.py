@@ -36,7 +36,6 @@ def print_records(records: Sequence[Mapping[str, object]], as_json: bool = False
         print_json(records)
     elif records:
         from rich import box
-        from rich.console import Console
         from rich.table import Table
 
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
@@ -45,10 +44,17 @@ def print_records(records: Sequence[Mapping[str, object]], as_json: bool = False
             table.add_column(heading, justify="left" if isinstance(value, str) else "right", overflow="fold")
         for record in records:
             table.add_row(*map(_cell, record.values()))
-        console = Console(markup=False, emoji=False, highlight=False)
-        if not console.is_terminal:
-            console.width = 10_000  # A pipe or a file gets each row on one line.
-        console.print(table)
+        print_table(table)
+
+
+def print_table(table: object) -> None:
+    """One of rich's, with the user's text as it is."""
+    from rich.console import Console
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 10_000  # A pipe or a file gets each row on one line.
+    console.print(table)
 
 
 def _cell(value: object) -> str:

@@ -4,8 +4,8 @@ import io
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -34,6 +34,9 @@ class Sheet:
     """The column in which people are to type."""
     hint: str = ""
     """Shown beside a cell of that column while it is selected."""
+    fill_width: int = TO_FILL
+    fonts: Mapping[tuple[int, int], Mapping[str, object]] = field(default_factory=dict)
+    """XlsxWriter's font properties, by row and column."""
 
 
 def read_workbook(data: bytes, name: str) -> dict[str, Rows]:
@@ -104,7 +107,7 @@ def format_workbook(sheets: Sequence[Sheet]) -> bytes:
 
 def _add_sheet(book: Any, sheet: Sheet) -> None:
     @cache
-    def style(to_fill: bool, marked: bool) -> Any:
+    def style(to_fill: bool, marked: bool, **font: object) -> Any:
         text = {
             "num_format": "@",
             "text_wrap": True,
@@ -113,7 +116,7 @@ def _add_sheet(book: Any, sheet: Sheet) -> None:
             "quote_prefix": marked,
         }
         lines = {"bottom": 1, "bottom_color": "#D0D7DE"}
-        return book.add_format(text | lines | ({"bg_color": "#FFF8DC"} if to_fill else {}))
+        return book.add_format(text | lines | font | ({"bg_color": "#FFF8DC"} if to_fill else {}))
 
     page = book.add_worksheet(sheet.name)
     heading = book.add_format({"bold": True, "bg_color": "#DDE7F0", "valign": "vcenter", "indent": 1})
@@ -124,12 +127,13 @@ def _add_sheet(book: Any, sheet: Sheet) -> None:
         if longest > MAX_CELL_CHARACTERS:
             raise InputError(f"{name}: XLSX holds {MAX_CELL_CHARACTERS:,} characters a cell; write TSV")
         widest = WIDEST if len(sheet.columns) > 1 else 2 * WIDEST
-        width = min(widest, max(TO_FILL if to_fill else NARROWEST, len(name), longest))
+        width = min(widest, max(sheet.fill_width if to_fill else NARROWEST, len(name), longest))
         page.set_column(index, index, width + 4, None, {"hidden": name == SUGGESTED})
         _write(page, 0, index, name, heading)
         for row, text in enumerate(cells):
-            _write(page, row + 1, index, text, style(to_fill, text.startswith(_TYPED_SPECIALLY)))
-            if len(text) > width:
+            font = sheet.fonts.get((row, index), {})
+            _write(page, row + 1, index, text, style(to_fill, text.startswith(_TYPED_SPECIALLY), **font))
+            if len(text) > width and name != SUGGESTED:
                 heights[row] = max(heights[row], len(text) // (width - 3) + 1)
         if to_fill and sheet.hint and cells:
             page.data_validation(

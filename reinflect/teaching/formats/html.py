@@ -16,7 +16,8 @@ def render(lesson: Lesson) -> bytes:
     targets = (lesson.alphabet.lower(target) for item in lesson.exercises for target in item.targets)
     return fill_template(
         "page.html",
-        lesson,
+        lesson.language,
+        lesson=lesson,
         font=font_css(),
         letters=special_letters(targets),
         apostrophes=APOSTROPHES,

@@ -20,7 +20,7 @@ def render(lesson: Lesson) -> bytes:
         f"{folder}/{words[kind]}": [_question(item, kind, words) for item in items]
         for kind, items in lesson.sections.items()
     }
-    return fill_template("moodle.xml", lesson, categories=categories)
+    return fill_template("moodle.xml", lesson.language, lesson=lesson, categories=categories)
 
 
 def _question(item: Exercise, kind: str, words: dict[str, str]) -> tuple[str, str, str, list[str], bool]:

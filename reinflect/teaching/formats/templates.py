@@ -4,11 +4,10 @@ from pathlib import Path
 
 import jinja2
 
-from reinflect.teaching.exercise import Lesson
 from reinflect.teaching.wording import wording
 
 
-def fill_template(name: str, lesson: Lesson, **values: object) -> bytes:
+def fill_template(name: str, language: str, **values: object) -> bytes:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -17,7 +16,5 @@ def fill_template(name: str, lesson: Lesson, **values: object) -> bytes:
         lstrip_blocks=True,
     )
     return (
-        environment.get_template(name)
-        .render(lesson=lesson, words=wording(lesson.language), **values)
-        .encode()
+        environment.get_template(name).render(language=language, words=wording(language), **values).encode()
     )
