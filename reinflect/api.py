@@ -26,6 +26,8 @@ from reinflect.syntax.settings import ParseSettings
 from reinflect.systems.settings import Settings
 from reinflect.systems.trained import TrainedSystem, load, train
 from reinflect.teaching.export import export_exercises
+from reinflect.teaching.grid import Paradigm
+from reinflect.teaching.paradigm import make_paradigm
 from reinflect.teaching.queries import make_queries
 from reinflect.teaching.review import ask
 from reinflect.version import VERSION as __version__
@@ -37,6 +39,7 @@ __all__ = [
     "Evidence",
     "Example",
     "InputError",
+    "Paradigm",
     "ParseSettings",
     "Prediction",
     "PuzzleSettings",
@@ -59,6 +62,7 @@ __all__ = [
     "finetune_table",
     "import_examples",
     "load",
+    "make_paradigm",
     "make_queries",
     "parse_treebank",
     "permute",

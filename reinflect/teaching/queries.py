@@ -24,6 +24,8 @@ from reinflect.corpus.training import TrainingSet
 from reinflect.corpus.words import word_set
 from reinflect.errors import InputError
 from reinflect.files import PathLike, refuse_to_overwrite
+from reinflect.systems import trained
+from reinflect.teaching.cells import Cells, change_to
 
 PER_SOURCE = 10
 SHARPNESS = 4
@@ -39,9 +41,10 @@ def make_queries(
     *,
     changes: str | Change | Sequence[str | Change] = (),
     per_source: int = PER_SOURCE,
+    all_cells: bool = False,
     overwrite: bool = False,
 ) -> Table:
-    """Pair each sentence with the named `changes`, or else with `per_source` attested ones."""
+    """Pair each sentence with the named `changes`, `all_cells` of its paradigm, or `per_source` changes."""
     if per_source < 1:
         raise InputError("--per-source must be at least 1")
     named = list(
@@ -49,6 +52,8 @@ def make_queries(
     )
     if not all(named):
         raise InputError("one of the changes is empty")
+    if named and all_cells:
+        raise InputError("give either --changes or --all-cells")
     known, listed = read_tables(train), read_sentences(sentences)
     if output:
         format_of(output)
@@ -62,13 +67,26 @@ def make_queries(
     ):
         translations[source] = translations.get(source) or normalize(row.get(TRANSLATION, ""))
     sources = list(translations)
-    attested = AttestedChanges(training)
-    limit_rows(len(sources) * (len(named) or min(per_source, attested.count)), f"queries for {listed.name}")
+    attested, name = AttestedChanges(training), f"queries for {listed.name}"
+    if all_cells:
+        cells = Cells(training.examples)
+        limit_rows(
+            len(sources) * (len(cells.around({c: tags[0] for c, tags in cells.tags.items()})) - 1), name
+        )
+        chosen = [
+            [change for cell in cells.around(own) if (change := change_to(cell, own))]
+            for own in cells.of_sources(sources, trained.train(known))
+        ]
+    else:
+        limit_rows(len(sources) * (len(named) or min(per_source, attested.count)), name)
+        chosen = [named or attested.likeliest(source, per_source) for source in sources]
+        if not named and per_source < attested.count:
+            log.info("Each sentence gets %d of training's changes; --all-cells gives every cell", per_source)
     training.adapt_all([Query(source, change) for source in sources for change in named], listed.name)
     rows = tuple(
         (f"s{number}-{index}", source, str(change), "")
-        for number, source in enumerate(sources, 1)
-        for index, change in enumerate(named or attested.likeliest(source, per_source), 1)
+        for number, (source, own) in enumerate(zip(sources, chosen, strict=True), 1)
+        for index, change in enumerate(own, 1)
     )
     table = Table(str(output or listed.name), OFFICIAL_COLUMNS, rows, tuple(range(2, len(rows) + 2)))
     if any(translations.values()):

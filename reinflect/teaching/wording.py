@@ -28,6 +28,18 @@ _PHRASES = {
         "Si tiene dudas, deje la celda vacía. Los comentarios van en Notas.\n"
         "Las sugerencias vienen de un programa y a menudo son incorrectas.",
     ),
+    "paradigm": ("Paradigm", "Paradigma"),
+    "paradigm_hint": (
+        "If the form to the left is correct, type 1.\nIf it is wrong, type the correct one over it.\n"
+        "If there is no such form, type 0.\nIf you are not sure, leave both as they are.",
+        "Si la forma de la izquierda es correcta, escriba 1.\nSi no lo es, escriba encima la correcta.\n"
+        "Si esa forma no existe, escriba 0.\nSi tiene dudas, no cambie nada.",
+    ),
+    "form": ("Form", "Forma"),
+    "as_source": ("as given", "sin cambio"),
+    "attested": ("From your own data", "De sus propios datos"),
+    "checked": ("Checked by a speaker", "Revisada por un hablante"),
+    "guessed": ("Guessed by a program, and not checked", "Propuesta por un programa, sin revisar"),
     "transform": ("Change the sentence", "Transforma la oración"),
     "fill": ("Fill in the words", "Completa las palabras"),
     "change_to": ("Change to", "Cambia a"),

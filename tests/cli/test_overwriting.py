@@ -26,6 +26,7 @@ WRITERS = [
     "report predicted.tsv --output out/a.html",
     f"exercises --input {DEV} --output out/a.html",
     "import grid.csv --output out/a.tsv",
+    f"paradigm {TRAIN} --source kelo --output out/a.xlsx",
     f"parse --input a.conllu --output out/a.conllu --save-split out {HOSTED}",
     "permute --data data --out out",
     f"predict {TRAIN} --input {DEV} --output out/a.csv {HOSTED}",

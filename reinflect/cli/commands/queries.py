@@ -21,6 +21,7 @@ class Options(WithOverwrite, WithTrain):
     per_source: int = option(
         f"without --changes, how many a sentence (default: {PER_SOURCE})", PER_SOURCE, metavar="N"
     )
+    all_cells: bool = option("every cell of each sentence's paradigm, as in `reinflect paradigm`", False)
 
 
 def run(options: Options) -> None:
@@ -30,6 +31,7 @@ def run(options: Options) -> None:
         options.output,
         changes=options.changes,
         per_source=options.per_source,
+        all_cells=options.all_cells,
         overwrite=options.overwrite,
     )
     print(f"Wrote {len(table.rows)} queries to {options.output}")

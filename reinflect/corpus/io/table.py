@@ -25,6 +25,7 @@ from reinflect.corpus.io.header import SOURCE as SOURCE
 from reinflect.corpus.io.header import TARGET as TARGET
 from reinflect.corpus.io.layout import lay_out
 from reinflect.corpus.io.objects import cells_of, is_frame
+from reinflect.corpus.io.paradigm_sheet import unfolded
 from reinflect.corpus.io.precedence import Answer, settle
 from reinflect.corpus.limits import TooLong, fits, too_long
 from reinflect.corpus.prediction import FALLBACK, Prediction
@@ -231,6 +232,7 @@ def _parse(data: bytes, name: str, or_sentences: bool) -> Table:
 def _checked(
     sheets: Mapping[str, Rows], name: str, or_sentences: bool = False, is_csv: bool = False
 ) -> Table:
+    sheets = {title: unfolded(rows, name) for title, rows in sheets.items()}
     columns, body, line = lay_out(sheets, name, COLUMN_NAMES, or_sentences)
     table = Table(name, columns, tuple(tuple(cells) for _, cells in body), tuple(n for n, _ in body), line)
     for column in filter(columns.__contains__, (SOURCE, CHANGE, TARGET)):

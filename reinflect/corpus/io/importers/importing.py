@@ -25,6 +25,7 @@ from reinflect.corpus.io.importers.interlinear import interlinear_forms
 from reinflect.corpus.io.importers.pairs import pairs, paradigms_of
 from reinflect.corpus.io.importers.toolbox import is_toolbox, read_toolbox
 from reinflect.corpus.io.importers.treebank import is_treebank, treebank_forms
+from reinflect.corpus.io.paradigm_sheet import holds_guesses
 from reinflect.corpus.io.table import Table
 from reinflect.corpus.io.workbook import read_workbook
 from reinflect.corpus.limits import limit_rows, limit_sentence
@@ -95,6 +96,8 @@ def _read(name: str) -> tuple[str, list[Form]]:
         lines = text.splitlines()
         delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
         sheets = {"": split_rows(text, delimiter, name)}
+    if any(map(holds_guesses, sheets.values())):
+        raise InputError(f"{name}: this sheet holds guesses; give it to --train as it is, after your table")
     if any(map(_is_training_table, sheets.values())):
         raise InputError(
             f"{name}: this is a table of {SOURCE} and {CHANGE} already; give it to --train as it is"
