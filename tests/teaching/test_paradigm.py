@@ -143,7 +143,7 @@ def test_only_what_the_speaker_answered_comes_back_and_then_looks_checked(cli):
         "I4": "-",
         "I2": "yo salte",
     }
-    assert answers(corrected(**typed, G2="", L2="a note")) == expected
+    assert answers(corrected(**typed, G2="", L2="a note", B1="ORIGINAL SUGGESTION ")) == expected
     lines = printed(cli(*PARADIGM, "sheet.xlsx", "--source", "yo salto", "--output", "again.xlsx"))
     assert lines[5] == ["TÚ", "tú saltas ✓", "tú saltastes ✓", "— ✓"]
     assert answers("again.xlsx") == expected

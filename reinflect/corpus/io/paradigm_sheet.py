@@ -29,10 +29,10 @@ def holds_guesses(rows: Rows) -> bool:
 
 def unfolded(rows: Rows, name: str) -> Rows:
     """A review sheet's rows, one for each form. Any other sheet stays as it is."""
-    headers = (n for n, (_, cells) in enumerate(rows[:MAX_TITLE_ROWS]) if {ANSWER, SUGGESTED} <= set(cells))
-    if (index := next(headers, None)) is None:
+    head = [[normalize(cell).title() for cell in cells] for _, cells in rows[:MAX_TITLE_ROWS]]
+    if not (header := next((cells for cells in head if {ANSWER, SUGGESTED} <= set(cells)), None)):
         return rows
-    line, header = rows[index]
+    line, _ = rows[index := head.index(header)]
     starts = [n for n, heading in enumerate(header) if heading == SUGGESTED]
     if [n + 2 for n in starts] != [n for n, heading in enumerate(header) if heading == ANSWER]:
         raise InputError(
