@@ -4,7 +4,6 @@ import csv
 import logging
 import tempfile
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +16,7 @@ from reinflect.corpus.training import TrainingSet
 from reinflect.systems.combining import Combiner, Rule
 from tests.loopback import serve
 
-RULES = [Rule(root, vote) for root, vote in product((2, 3, 4, 5), (0.25, 0.5, 1, 2))]
+RULES = [Rule(power) for power in (1, 1.5, 2, 3, 4, 5)]
 """Leaving a language out, the best of these on the other three is scored on it."""
 
 

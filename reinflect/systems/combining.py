@@ -21,25 +21,28 @@ if TYPE_CHECKING:
 class Rule:
     """The same for every language. The defaults were chosen while looking at the official dev sets."""
 
-    root: float = 3
-    """A vote adds this root of a candidate's chance: the ranker is too hard on what it did not expect."""
-    vote: float = 1
-    doubt: float = 0.5
-    """What each vote adds to the odds that every candidate is wrong. It moves no choice, only confidences."""
+    power: float = 3
+    """A candidate with v votes has its odds multiplied by this power of 1 + v."""
+    floor: float = 0.003
+    """A candidate with a vote first gets this share of the chance that all are wrong. So where the learner
+    knows nothing, the votes decide."""
+    doubt: float = 2.5
+    """The power for the odds that all are wrong, with all the votes. It moves only confidences."""
 
     def weigh(self, ranking: "Ranking", votes: Sequence[str]) -> "Ranking":
-        """The chances after the votes. Votes that disagree count for less.
+        """The chances after the votes.
 
-        The learner gives `Yo sabo` 0.3 and `Yo sé` 0.064, which leaves 0.636 for neither. One vote for
-        `Yo sé` adds the cube root of 0.064, so it wins with 0.464 against 0.3. With 0.636 * 1.5 for
-        neither, its chance is 0.27.
+        The learner gives `Yo sabo` 0.3 and `Yo sé` 0.1, which leaves 0.6 for neither. One vote for `Yo sé`
+        makes its weight 0.81, so it wins. With 0.6 * 5.66 for neither, its chance is 0.18.
         """
         if not votes:
             return ranking
-        support = {text: self.vote * count**2 / len(votes) for text, count in Counter(votes).items()}
-        weights = {text: p + support.get(text, 0) * p ** (1 / self.root) for text, p in ranking}
-        none = max(0, 1 - sum(p for _, p in ranking)) * (1 + self.doubt * len(votes))
-        total = sum(weights.values()) + none
+        counts, none = Counter(votes), max(0, 1 - sum(p for _, p in ranking))
+        weights = {
+            text: (p + self.floor * none) * (1 + counts[text]) ** self.power if counts[text] else p
+            for text, p in ranking
+        }
+        total = sum(weights.values()) + none * (1 + len(votes)) ** self.doubt
         return sorted(((text, weight / total) for text, weight in weights.items()), key=lambda pair: -pair[1])
 
 

@@ -63,9 +63,16 @@ def alone():
     return train(TRAINING[1]).predict_table(read_table("data/es-dev.tsv"))
 
 
-def test_a_vote_lifts_an_unlikely_candidate_by_the_root_of_its_chance():
-    weighed = Rule().weigh([("Yo sabo", 0.3), ("Yo sé", 0.064)], ["Yo sé"])
-    assert weighed == [("Yo sé", pytest.approx(0.464 / 1.718)), ("Yo sabo", pytest.approx(0.3 / 1.718))]
+def test_a_vote_multiplies_a_candidates_odds():
+    weighed = Rule().weigh([("Yo sabo", 0.3), ("Yo sé", 0.1)], ["Yo sé"])
+    assert weighed == [
+        ("Yo sé", pytest.approx(0.181, abs=0.001)),
+        ("Yo sabo", pytest.approx(0.067, abs=0.001)),
+    ]
+
+
+def test_one_vote_decides_where_the_learner_knows_nothing():
+    assert Rule().weigh([("a", 0.02), ("b", 0.0)], "b")[0][0] == "b"
 
 
 def test_votes_that_agree_overrule_what_scattered_ones_do_not():

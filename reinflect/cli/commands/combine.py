@@ -1,6 +1,6 @@
 """Make one better prediction file from several.
 
-The files' answers join the learner's own candidates, and each row gets the one that the learner's ranker
+The files' answers join the learner's own candidates, and each row gets the one that the learner's reranker
 and the files' agreement favour. It works offline, and no Target of these files affects an answer.
 """
 
