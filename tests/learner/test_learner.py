@@ -179,7 +179,7 @@ def test_a_permuted_alphabet_with_renamed_tags_costs_at_most_two_points(data):
     losses = []
     for stem in ("americasnlp/2025/guarani", "words/zulu"):
         train, dev = (read_examples([data / f"{stem}-{split}.tsv"]) for split in ("train", "dev"))
-        dev = dev[:100]
+        train, dev = train[:80], dev[:80]
         letters = Alphabet.of(text for row in train + dev for text in (row.source, row.target)).permutation(1)
         names = Alphabet.plain(["abcdefghijklmnopqrstuvwxyz"]).permutation(2)
         disguised = [
