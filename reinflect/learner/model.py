@@ -57,6 +57,9 @@ class Learner:
     def weights(self) -> dict[str, np.ndarray]:
         return self._trained.networks.weights
 
+    def features(self, sentence: str) -> Beliefs:
+        return self._ensemble.analyser.features(self.orthography.read(sentence))
+
     def with_answers(self, examples: Sequence[Example]) -> "Learner":
         """At once, a learner that also knows these rows, and makes their sources' other forms from them.
 
