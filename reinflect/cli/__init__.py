@@ -21,6 +21,7 @@ from reinflect.cli.shared_options import WithSystem, WithSystems, WithTrain
 from reinflect.errors import InputError, ReinflectError
 from reinflect.llm.cost import DryRun
 from reinflect.options import WithSeed
+from reinflect.systems.settings import WithGrammar
 from reinflect.systems.trained import open_saved, saved_system
 from reinflect.version import VERSION
 
@@ -80,7 +81,7 @@ def overview() -> argparse.ArgumentParser:
 
 
 def _options(name: str, arguments: Sequence[str]) -> Any:
-    """A saved system reads as a training table, so `--model` is `--train` with the file's seed and system."""
+    """A saved system reads as a training table, so `--model` is `--train` with the file's settings."""
     parser = parser_for(name)
     options: Any = parser.parse_args(arguments)
     if not isinstance(options, WithTrain):
@@ -96,6 +97,8 @@ def _options(name: str, arguments: Sequence[str]) -> Any:
     taken: dict[str, Any] = {"train": [path]}
     if isinstance(options, WithSeed) and given.seed is None:
         taken["seed"] = saved.seed
+    if isinstance(options, WithGrammar) and saved.grammar and not options.grammar:
+        taken["grammar"] = [path]
     if isinstance(options, WithSystem | WithSystems) and given.system is None:
         system = saved_system(saved, path)
         taken["system"] = [system] if isinstance(options, WithSystems) else system

@@ -38,3 +38,5 @@ class Prediction:
     """The feature values that the learner believes the source to have, with their probabilities."""
     doubts: tuple[str, ...] = ()
     """Why the query seems to make no sense. Each reason has lowered the confidence."""
+    grammar: tuple[str, ...] = ()
+    """The entries, affixes and rules of the user's grammar that are behind `text`, each with its line."""

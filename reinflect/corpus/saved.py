@@ -17,6 +17,8 @@ _NAME_OFFSET = 30
 
 Cells = list[list[str]]
 """A table's header, and then its rows."""
+Grammar = dict[str, Cells]
+"""The tables of a grammar, by their names."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,7 @@ class Saved:
     system: str
     seed: int
     examples: Cells
-    grammar: dict[str, Cells] = field(default_factory=dict)
-    """Tables by their names."""
+    grammar: Grammar = field(default_factory=dict)
     weights: bytes | None = None
     weights_key: str | None = None
     """The fingerprint of the rows, the seed and the code that made the weights."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.limits import limit_sentence
 from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.saved import Grammar
 from reinflect.corpus.spelling import Spelling, as_typed
 from reinflect.corpus.tags import tag_spellings
 from reinflect.errors import InputError
@@ -16,9 +17,10 @@ log = logging.getLogger(__name__)
 
 
 class TrainingSet:
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, examples: Sequence[Example], grammar: Grammar | None = None) -> None:
         if not examples:
             raise InputError("there are no training examples")
+        self.grammar = grammar or {}
         typed = [
             (as_typed(row.source, row.typed_source), as_typed(row.target, row.typed_target))
             for row in examples

@@ -15,11 +15,13 @@ from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.experiments.permuted import alphabet_of
 from reinflect.experiments.run import REPORT, Run
-from reinflect.files import PathLike
+from reinflect.files import PathLike, Paths
+from reinflect.grammar.reading import read_grammars
+from reinflect.grammar.tables import respelt
 from reinflect.scoring.answers import BASELINE
 from reinflect.scoring.effect import Effect
 from reinflect.systems.registry import DEFAULT_SYSTEM, Systems, find_all
-from reinflect.systems.settings import Settings
+from reinflect.systems.settings import Settings, with_grammar
 
 PERMUTATIONS = 5
 
@@ -44,11 +46,12 @@ def ablate(
     vowels: str = VOWELS,
     out: PathLike | None = None,
     languages: Sequence[str] = (),
+    grammar: Paths = (),
     overwrite: bool = False,
     settings: Settings | None = None,
 ) -> Ablation:
     """Run each system `repeats` times on each dev set, as it is and under each permutation."""
-    settings, chosen = settings or Settings(), find_all(systems)
+    settings, chosen = with_grammar(settings, grammar), find_all(systems)
     if permutations < 1 or repeats < 1:
         raise InputError("--permutations and --repeats must be at least 1")
     found = find_languages(data, languages)
@@ -66,7 +69,8 @@ def ablate(
         language: alphabet_of(language.name, map(read_table, language.files), vowels) for language in devs
     }
     options = {"command": "ablate", "permutations": permutations, "repeats": repeats, "vowels": vowels}
-    inputs = [path for language in devs for path in language.files]
+    grammars, grammar_files = read_grammars(settings.grammar, [language.name for language in devs])
+    inputs = [path for language in devs for path in language.files] + grammar_files
     run = Run("ablation", chosen, options, settings, inputs, out, overwrite)
 
     seeds = range(settings.seed, settings.seed + permutations)
@@ -77,7 +81,8 @@ def ablate(
             log.info("%s: %d runs of %d rows for each system", language.name, runs, len(dev.rows))
             for name, seed, repeat in product(chosen, [None, *seeds], range(repeats)):
                 permutation = None if seed is None else alphabets[language].permutation(seed)
-                system = run.train([_permuted(row, permutation) for row in examples[language]], name, repeat)
+                rows = [_permuted(row, permutation) for row in examples[language]]
+                system = run.train(rows, respelt(grammars[language.name], permutation or str), name, repeat)
                 run.add(language.name, name, run.answer(system, dev, permutation, spelling), seed, repeat)
             if BASELINE not in chosen:
                 run.add_baseline(language.name, examples[language], dev)

@@ -16,7 +16,9 @@ from reinflect.corpus.io.table import (
 )
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
-from reinflect.files import PathLike, refuse_to_overwrite
+from reinflect.files import PathLike, Paths, refuse_to_overwrite
+from reinflect.grammar.reading import read_grammar
+from reinflect.grammar.tables import grammar_files
 from reinflect.scoring.answers import NO, UNPARSED
 from reinflect.systems.combining import Combiner
 
@@ -26,6 +28,7 @@ def combine(
     predictions: Tables,
     output: PathLike | None = None,
     *,
+    grammar: Paths = (),
     seed: int = 0,
     overwrite: bool = False,
 ) -> Table:
@@ -33,8 +36,10 @@ def combine(
     known, tables = read_tables(train), _read(table_list(predictions))
     if output:
         format_of(output)
-        refuse_to_overwrite(output, [table.name for table in known + tables], overwrite)
-    first, training = tables[0], TrainingSet(read_examples(known))
+        refuse_to_overwrite(
+            output, [*(table.name for table in known + tables), *grammar_files(grammar)], overwrite
+        )
+    first, training = tables[0], TrainingSet(read_examples(known), read_grammar(grammar))
     queries = training.adapt_all(first.queries(), first.name)
     combiner = Combiner(training, seed)
     chosen = combiner.predict_all(queries, _answers(tables, queries, combiner, training))

@@ -9,12 +9,14 @@ from reinflect.corpus.io.table import OFFICIAL_COLUMNS, Table, Tables, read_exam
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.experiments.run import REPORT, Run
-from reinflect.files import PathLike
+from reinflect.files import PathLike, Paths
+from reinflect.grammar.reading import read_grammar
+from reinflect.grammar.tables import grammar_files
 from reinflect.llm.session import Pending
 from reinflect.scoring.answers import BASELINE, answered, changes_seen
 from reinflect.scoring.interval import Interval
 from reinflect.systems.registry import DEFAULT_SYSTEM, Systems, find_all
-from reinflect.systems.settings import Settings
+from reinflect.systems.settings import Settings, with_grammar
 
 FOLDS = 5
 
@@ -51,17 +53,18 @@ def evaluate(
     *,
     folds: int = FOLDS,
     out: PathLike | None = None,
+    grammar: Paths = (),
     overwrite: bool = False,
     settings: Settings | None = None,
 ) -> Evaluation:
     """Answer every row with a system that was trained on the other folds."""
-    settings, chosen = settings or Settings(), find_all(systems)
+    settings, chosen = with_grammar(settings, grammar), find_all(systems)
     if folds < 2:
         raise InputError("--folds must be at least 2")
     inputs = table_list(train)
     tables = read_tables(inputs)
     # In one spelling, so that a curled apostrophe neither splits a paradigm nor fails a right answer.
-    training = TrainingSet(read_examples(tables))
+    training = TrainingSet(read_examples(tables), read_grammar(settings.grammar))
     write = training.spelling.write
     examples = [
         Example(write(row.source), row.change, write(row.target), row.id) for row in training.examples
@@ -74,6 +77,7 @@ def evaluate(
         )
     language = Path(tables[0].name).stem.strip("<>").removesuffix("-train")
     options = {"command": "evaluate", "folds": folds}
+    inputs += grammar_files(settings.grammar)
     run = Run(f"{language}-evaluation", chosen, options, settings, inputs, out, overwrite)
 
     asked = examples[: settings.limit]
@@ -85,7 +89,8 @@ def evaluate(
         held_out = {}
         seen: dict[int, bool] = {}
         for fold in sorted(set(fold_of[: len(asked)])):
-            system = run.train([row for row, its in zip(examples, fold_of, strict=True) if its != fold], name)
+            rest = [row for row, its in zip(examples, fold_of, strict=True) if its != fold]
+            system = run.train(rest, training.grammar, name)
             indices = tuple(index for index in range(len(asked)) if fold_of[index] == fold)
             queries = [asked[index].query for index in indices]
             held_out[indices] = run.request(system, queries, f"fold {fold + 1}")

@@ -152,6 +152,8 @@ def _fields(stored: Mapping[str, Any], types: Mapping[str, Any]) -> dict[str, An
 def _manifest(options: Mapping[str, Any], settings: Settings, inputs: Iterable[Path | Table]) -> Manifest:
     deciding = {name: getattr(settings, name) for name in ("prompt", "temperature", "limit")}
     deciding |= {name: value for name in ("max_tokens", "fallback") if (value := getattr(settings, name))}
+    if settings.grammar:
+        deciding["grammar"] = [path.name for path in settings.grammar]
     # A URL can hold a password, and run folders get shared.
     server = settings.base_url and hashlib.sha256(settings.base_url.encode()).hexdigest()[:12]
     hashes: dict[str, str] = {}

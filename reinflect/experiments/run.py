@@ -13,6 +13,7 @@ from permute import Permutation
 from reinflect.corpus.example import Example, Query
 from reinflect.corpus.io.table import Table
 from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.saved import Grammar
 from reinflect.corpus.spelling import Spelling
 from reinflect.corpus.training import TrainingSet
 from reinflect.experiments.baseline import baseline
@@ -74,10 +75,14 @@ class Run:
                 self._folder.claim([reply_log.FILE_NAME])
             yield
 
-    def train(self, examples: Sequence[Example], system: str, repeat: int = 0) -> TrainedSystem:
+    def train(
+        self, examples: Sequence[Example], grammar: Grammar, system: str, repeat: int = 0
+    ) -> TrainedSystem:
         """Each repeat has a seed and replies of its own."""
         settings = replace(self._settings, seed=self._settings.seed + repeat, repeat=repeat)
-        return TrainedSystem(self._systems.get(system) or find(system), TrainingSet(examples), settings)
+        return TrainedSystem(
+            self._systems.get(system) or find(system), TrainingSet(examples, grammar), settings
+        )
 
     def request(
         self, system: TrainedSystem, queries: Sequence[Query], name: str

@@ -14,11 +14,12 @@ from reinflect.errors import InputError
 from reinflect.experiments.packing import checked_predictions, prediction_file
 from reinflect.experiments.run import Run
 from reinflect.files import PathLike, Paths, path_list, safe_name
+from reinflect.grammar.reading import read_grammars
 from reinflect.llm.session import Pending
 from reinflect.scoring.answers import BASELINE
 from reinflect.scoring.metrics import Scores, score
 from reinflect.systems.registry import DEFAULT_SYSTEM, Systems, find_all
-from reinflect.systems.settings import Settings
+from reinflect.systems.settings import Settings, with_grammar
 
 DEFAULT_TEAM = "reinflect"
 
@@ -52,6 +53,7 @@ def submit(
     out: PathLike | None = None,
     languages: Sequence[str] = (),
     add_dev: bool = False,
+    grammar: Paths = (),
     overwrite: bool = False,
     settings: Settings | None = None,
 ) -> Submission:
@@ -60,7 +62,7 @@ def submit(
     Each folder in `predictions` holds one more system's `<language>-test.tsv`. In the zip, these follow
     `systems`. With neither, the system is the learner.
     """
-    settings, folders = settings or Settings(), list(map(Path, path_list(predictions)))
+    settings, folders = with_grammar(settings, grammar), list(map(Path, path_list(predictions)))
     chosen = {} if systems is None and folders else find_all(DEFAULT_SYSTEM if systems is None else systems)
     if len(chosen) + len(folders) > archive.MAX_SYSTEMS:
         raise InputError(f"a submission takes 1 to {archive.MAX_SYSTEMS} different systems")
@@ -73,7 +75,8 @@ def submit(
     for language in found:
         if language.dev:
             tables[language.dev].filled(TARGET)
-    inputs = [path for language in found for path in language.files]
+    grammars, grammar_files = read_grammars(settings.grammar, [language.name for language in found])
+    inputs = [path for language in found for path in language.files] + grammar_files
     given: dict[str, list[Table]] = {language.name: [] for language in found if language.test}
     if folders and not given:
         raise InputError(f"{data}: there is no <language>-test file to check --predictions against")
@@ -92,12 +95,13 @@ def submit(
         for language in found:
             dev = tables[language.dev].head(settings.limit) if language.dev else None
             for name in chosen:
-                system = run.train(examples[language], name)
+                system = run.train(examples[language], grammars[language.name], name)
                 if dev:
                     devs[language.name, name] = run.add(language.name, name, run.answer(system, dev))
                 if language.test:
                     if add_dev and language.dev:
-                        system = run.train(examples[language] + tables[language.dev].examples(), name)
+                        both = examples[language] + tables[language.dev].examples()
+                        system = run.train(both, grammars[language.name], name)
                     test = tables[language.test].head(settings.limit)
                     predicted = partial(_predicted, test, run.request(system, test.queries(), test.name))
                     tests[language.name].append(run.add_table(name, f"{language.name}-test", predicted))

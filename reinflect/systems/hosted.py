@@ -71,7 +71,7 @@ class WithFallback:
 
     @cached_property
     def _learner(self) -> LocalSystem:
-        return offline.learner(self._training.examples, self._seed)
+        return offline.learner(self._training.examples, self._seed, self._training.grammar)
 
     def request(
         self, queries: Sequence[Query], session: Session, about: Mapping[str, object]

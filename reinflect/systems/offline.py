@@ -9,8 +9,10 @@ from zipfile import BadZipFile
 
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.prediction import Evidence, Prediction
+from reinflect.corpus.saved import Grammar
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
+from reinflect.grammar.tables import LEXICON, tables_of
 from reinflect.systems import cache
 from reinflect.systems.settings import LearnerSettings
 
@@ -25,20 +27,30 @@ they stay out of the cache."""
 class Offline:
     """The learner and its libraries are loaded only when the cache lacks something."""
 
-    def __init__(self, examples: Sequence[Example], seed: int) -> None:
-        self._examples, self._seed = examples, seed
+    def __init__(self, examples: Sequence[Example], seed: int, grammar: Grammar | None = None) -> None:
+        self._examples, self._seed, self._grammar = examples, seed, grammar or {}
         self._learner: Learner | None = None
-        self.key = _fingerprint(examples, seed, cache.code_hash())
-        self.weights = LOADED_WEIGHTS.get(self.key) or cache.recall("weights", self.key) or self._train()
+        # Only lexicons reach the networks, so a new affix or rule is tried without training again.
+        self.weights_key = key = _fingerprint(
+            examples, seed, cache.code_hash(), tables_of(self._grammar, LEXICON)
+        )
+        self.key = _fingerprint(key, self._grammar)
+        self.weights = LOADED_WEIGHTS.get(key) or cache.recall("weights", key) or self._train()
+
+    def _build(self, weights: Any) -> "Learner":
+        from reinflect.learner.informed import InformedLearner
+        from reinflect.learner.model import Learner
+
+        if self._grammar:
+            return InformedLearner(self._examples, self._seed, weights, self._grammar)
+        return Learner(self._examples, self._seed, weights)
 
     def _train(self) -> bytes:
         import numpy as np
 
-        from reinflect.learner.model import Learner
-
-        self._learner = Learner(self._examples, self._seed)
+        self._learner = self._build(None)
         np.savez(buffer := io.BytesIO(), **self._learner.weights)  # type: ignore[arg-type]
-        cache.keep("weights", self.key, buffer.getvalue())
+        cache.keep("weights", self.weights_key, buffer.getvalue())
         return buffer.getvalue()
 
     @property
@@ -46,15 +58,13 @@ class Offline:
         if self._learner is None:
             import numpy as np
 
-            from reinflect.learner.model import Learner
-
             try:
                 weights = dict(np.load(io.BytesIO(self.weights), allow_pickle=False))
             except (ValueError, BadZipFile):
                 raise InputError(
                     "the saved system's weights are not plain arrays; give it to --train"
                 ) from None
-            self._learner = Learner(self._examples, self._seed, weights)
+            self._learner = self._build(weights)
         return self._learner
 
     def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
@@ -66,13 +76,13 @@ class Offline:
         return predictions
 
 
-def learner(examples: Sequence[Example], seed: int) -> "Learner":
+def learner(examples: Sequence[Example], seed: int, grammar: Grammar | None = None) -> "Learner":
     """Train one, or rebuild it from the weights that were kept."""
-    return Offline(examples, seed).learner
+    return Offline(examples, seed, grammar).learner
 
 
 def build(name: str, training: TrainingSet, settings: LearnerSettings) -> Offline:
-    return Offline(training.examples, settings.seed)
+    return Offline(training.examples, settings.seed, training.grammar)
 
 
 def _fingerprint(*deciding: object) -> str:

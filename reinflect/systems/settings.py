@@ -1,14 +1,23 @@
 """The settings of the offline systems, of the hosted ones, and of both together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+from reinflect.files import Paths, path_list
 from reinflect.llm.options import ModelOptions
 from reinflect.options import WithSeed, option, require_choice
 from reinflect.prompting.strategies import STRATEGIES
 
 
 @dataclass(frozen=True, kw_only=True)
-class LearnerSettings(WithSeed):
+class WithGrammar:
+    grammar: list[Path] = option(
+        "lexicons, affix tables and sound rules, or folders of them", [], nargs="+", metavar="PATH"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearnerSettings(WithGrammar, WithSeed):
     """All that the offline learner reads."""
 
 
@@ -26,3 +35,9 @@ class HostedSettings(ModelOptions):
 @dataclass(frozen=True, kw_only=True)
 class Settings(HostedSettings, LearnerSettings):
     """For any system. Each field is the command-line option of the same name."""
+
+
+def with_grammar(settings: Settings | None, grammar: Paths) -> Settings:
+    """A function's own `grammar` takes the place of that of its settings."""
+    settings = settings or Settings()
+    return replace(settings, grammar=list(map(Path, path_list(grammar) or path_list(settings.grammar))))

@@ -13,14 +13,15 @@ from reinflect.corpus.saved import Saved, parse_saved
 from reinflect.corpus.spelling import normalize
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
-from reinflect.files import PathLike, write_atomically
+from reinflect.files import PathLike, Paths, write_atomically
+from reinflect.grammar.reading import read_grammar
 from reinflect.llm.reply_log import ReplyLog
 from reinflect.llm.session import Pending, Session
 from reinflect.systems.custom import Custom
 from reinflect.systems.offline import LOADED_WEIGHTS, Offline
 from reinflect.systems.protocol import HostedSystem
 from reinflect.systems.registry import DEFAULT_SYSTEM, SystemLike, UntrainedSystem, find
-from reinflect.systems.settings import Settings
+from reinflect.systems.settings import Settings, with_grammar
 
 SELF_CONTAINED = (DEFAULT_SYSTEM, "edit-trees")
 """The systems that a saved file may choose. Any other runs someone's code, or sends sentences to a server."""
@@ -82,9 +83,9 @@ class TrainedSystem:
         rows = [
             [row.id, row.typed_source, str(row.change), row.typed_target] for row in self.training.examples
         ]
-        saved = Saved(self.name, self.settings.seed, [list(OFFICIAL_COLUMNS), *rows])
+        saved = Saved(self.name, self.settings.seed, [list(OFFICIAL_COLUMNS), *rows], self.training.grammar)
         if isinstance(self.system, Offline):
-            saved = replace(saved, weights=self.system.weights, weights_key=self.system.key)
+            saved = replace(saved, weights=self.system.weights, weights_key=self.system.weights_key)
         write_atomically(path, saved.content(), overwrite)
 
 
@@ -99,18 +100,28 @@ def train(
     data: Tables,
     system: SystemLike = DEFAULT_SYSTEM,
     settings: Settings | None = None,
+    *,
+    grammar: Paths = (),
 ) -> TrainedSystem:
-    """Train a system on one table or several. `system` is a name, a `.py` file, or your own `train`."""
-    return TrainedSystem(find(system), TrainingSet(read_examples(data)), settings or Settings())
+    """Train a system on one table or several. `system` is a name, a `.py` file, or your own `train`.
+
+    `grammar` names lexicons, affix tables and sound rules, or folders of them.
+    """
+    settings = with_grammar(settings, grammar)
+    return TrainedSystem(
+        find(system), TrainingSet(read_examples(data), read_grammar(settings.grammar)), settings
+    )
 
 
 def load(path: PathLike, system: SystemLike | None = None, settings: Settings | None = None) -> TrainedSystem:
     """Open a saved system. It is trained again from its rows if another release saved it.
 
-    `system` and `settings` replace the saved system and seed. A hosted or custom system must be given again.
+    `system` and `settings` replace the saved system, seed and grammar, if they name one. A hosted or custom
+    system must be given again.
     """
     saved = open_saved(path)
-    return train(path, system or saved_system(saved, path), settings or Settings(seed=saved.seed))
+    settings = settings or Settings(seed=saved.seed)
+    return train(path, system or saved_system(saved, path), settings, grammar=settings.grammar or path)
 
 
 def open_saved(path: PathLike) -> Saved:

@@ -26,6 +26,8 @@ from reinflect.corpus.tags import TagNames
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite, write_atomically
+from reinflect.grammar.reading import read_grammar
+from reinflect.grammar.tables import grammar_files
 from reinflect.systems.offline import learner
 from reinflect.teaching.choice import choose
 from reinflect.teaching.wording import wording
@@ -55,6 +57,7 @@ def ask(
     per_source: int = PER_SOURCE,
     instructions: str = "en",
     tag_names: Paths = (),
+    grammar: Paths = (),
     seed: int = 0,
     overwrite: bool = False,
 ) -> Table:
@@ -68,15 +71,19 @@ def ask(
     if output:
         format_of(output)
         refuse_to_overwrite(
-            output, [*(each.name for each in known), table.name, *path_list(tag_names)], overwrite
+            output,
+            [*(each.name for each in known), table.name, *path_list(tag_names), *grammar_files(grammar)],
+            overwrite,
         )
     names = TagNames.read(instructions, path_list(tag_names))
-    training = TrainingSet(read_examples(known))
+    training = TrainingSet(read_examples(known), read_grammar(grammar))
     adapted = training.adapt_all(table.queries(), table.name)
     settled = {row.query for row in training.examples} | set(map(training.adapt, _declined(known)))
     first_indices = {query: index for index, query in reversed(list(enumerate(adapted)))}
     open_queries = [query for query in dict.fromkeys(adapted) if query not in settled]
-    predictions = learner(training.examples, seed).predict_all(open_queries) if open_queries else []
+    predictions = (
+        learner(training.examples, seed, training.grammar).predict_all(open_queries) if open_queries else []
+    )
     chosen = dict(choose_by_source(open_queries, predictions, per_source))
 
     rows = table.with_columns({ID: table.ids()}).take([first_indices[query] for query in chosen])

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from reinflect.cli.shared_options import WithInput, WithTrain
 from reinflect.cli.teaching_options import WithInstructions
-from reinflect.options import WithOverwrite, WithSeed, option
+from reinflect.options import WithOverwrite, option
+from reinflect.systems.settings import LearnerSettings
 from reinflect.teaching.review import PER_SOURCE, ask
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithOverwrite, WithSeed, WithInstructions, WithInput, WithTrain):
+class Options(WithOverwrite, LearnerSettings, WithInstructions, WithInput, WithTrain):
     output: Path = option("the sheet: .xlsx, .csv or .tsv", metavar="FILE")
     per_source: int = option(f"questions a sentence (default: {PER_SOURCE})", PER_SOURCE, metavar="N")
 
@@ -27,6 +28,7 @@ def run(options: Options) -> None:
         per_source=options.per_source,
         instructions=options.instructions,
         tag_names=options.tag_names,
+        grammar=options.grammar,
         seed=options.seed,
         overwrite=options.overwrite,
     )

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from reinflect.cli.shared_options import WithTrain
 from reinflect.experiments.combination import combine
-from reinflect.options import WithOverwrite, WithSeed, option
+from reinflect.options import WithOverwrite, option
+from reinflect.systems.settings import LearnerSettings
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithOverwrite, WithSeed, WithTrain):
+class Options(WithOverwrite, LearnerSettings, WithTrain):
     predictions: list[Path] = option(
         "tables of the same rows, each with a Predicted Target", nargs="+", metavar="FILE"
     )
@@ -22,6 +23,11 @@ class Options(WithOverwrite, WithSeed, WithTrain):
 
 def run(options: Options) -> None:
     combined = combine(
-        options.train, options.predictions, options.output, seed=options.seed, overwrite=options.overwrite
+        options.train,
+        options.predictions,
+        options.output,
+        grammar=options.grammar,
+        seed=options.seed,
+        overwrite=options.overwrite,
     )
     print(f"Wrote {len(combined.rows)} predictions to {options.output}")

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from reinflect.cli.printing import print_json
 from reinflect.cli.shared_options import WithJson, WithTrain
 from reinflect.corpus.prediction import Prediction
-from reinflect.options import WithSeed, option
-from reinflect.systems.settings import Settings
+from reinflect.options import option
+from reinflect.systems.settings import LearnerSettings, Settings
 from reinflect.systems.trained import train
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithSeed, WithJson, WithTrain):
+class Options(LearnerSettings, WithJson, WithTrain):
     source: str = option("the sentence to change", metavar="TEXT")
     change: str = option("the feature changes, such as 'TYPE:NEG, PERSON:1_PL'", metavar="TAGS")
 
 
 def run(options: Options) -> None:
-    system = train(options.train, settings=Settings(seed=options.seed))
+    system = train(options.train, settings=Settings(seed=options.seed), grammar=options.grammar)
     prediction = system.predict(options.source, options.change)
     print_json(_record(prediction)) if options.json else _print(prediction)
 
@@ -27,6 +27,7 @@ def _record(prediction: Prediction) -> dict[str, object]:
         "text": prediction.text,
         "confidence": prediction.confidence,
         "doubts": prediction.doubts,
+        "grammar": prediction.grammar,
         "stems": prediction.stems,
         "features": dict(prediction.features),
         "alternatives": [
@@ -50,6 +51,8 @@ def _print(prediction: Prediction) -> None:
     print(f"{prediction.text}\nConfidence: {prediction.confidence:.2f}")
     for doubt in prediction.doubts:
         print(f"  {doubt}")
+    if prediction.grammar:
+        print("\nFrom the grammar:", *prediction.grammar, sep="\n  ")
     print(f"\nThe source's stems: {', '.join(prediction.stems) or 'none found'}")
     if prediction.features:
         print("Its features:", ", ".join(f"{tag} ({chance:.2f})" for tag, chance in prediction.features))

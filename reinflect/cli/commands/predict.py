@@ -7,6 +7,7 @@ from reinflect.cli.outputs import checked_log
 from reinflect.cli.shared_options import WithInput, WithSystem, WithTrain
 from reinflect.corpus.io.cells import format_of
 from reinflect.corpus.io.table import read_table
+from reinflect.grammar.tables import grammar_files
 from reinflect.options import WithOverwrite, option
 from reinflect.systems.settings import Settings
 from reinflect.systems.trained import train
@@ -19,7 +20,8 @@ class Options(WithOverwrite, Settings, WithSystem, WithInput, WithTrain):
 
 def run(options: Options) -> None:
     format_of(options.output)
-    reply_log = checked_log(options.output, [*options.train, options.input], options, options.overwrite)
+    inputs = [*options.train, options.input, *grammar_files(options.grammar)]
+    reply_log = checked_log(options.output, inputs, options, options.overwrite)
     table = read_table(options.input)
     table.queries()  # Bad input is refused before the wait for training.
     system = train(options.train, options.system, options)

@@ -1,0 +1,88 @@
+"""Turn a lexicon into training rows, and one-word training rows into a lexicon."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from statistics import fmean
+
+from reinflect.corpus.example import Change, Example
+from reinflect.corpus.paradigms import paradigms
+from reinflect.grammar.lexicon import Entry, folded
+from reinflect.learner.text.pairs import parse_tag
+
+FAMILIAR = 0.75
+"""Of a table's pairs of letters, training must know this share of what it knows of its own. In
+`benchmarks.grammar`, a language's own lexicon has 0.98 or more, and another language's at most 0.69."""
+SAMPLE = 300
+ABSENT = "NA"
+"""The value with which a change takes a category away."""
+
+log = logging.getLogger(__name__)
+
+
+def of_this_language(entries: Sequence[Entry], examples: Sequence[Example]) -> list[Entry]:
+    rows = [
+        (list(pairwise(folded(text))), paradigm)
+        for row, paradigm in zip(examples, paradigms(examples), strict=True)
+        for text in (row.source, row.target)
+    ]
+    spread = Counter(pair for pair, _ in {(pair, paradigm) for pairs, paradigm in rows for pair in pairs})
+    # Spaces and the words that every sentence has would flatter the training rows.
+    words = {word for row in examples for word in folded(row.target).split()}
+    usual = fmean([spread[pair] > 1 for word in words for pair in pairwise(word)] or [0])
+    tables, kept = defaultdict(list), []
+    for entry in entries:
+        tables[entry.table].append(entry)
+    for name, table in tables.items():
+        forms = (form for entry in table[:: 1 + len(table) // SAMPLE] for form in entry.forms.values())
+        known = [pair in spread for form in forms for pair in pairwise(folded(form))]
+        if len(known) < SAMPLE or fmean(known) >= FAMILIAR * usual:
+            kept += table
+        else:
+            log.warning(
+                "%s is left out: it is not spelt like the training rows. Is it another language?", name
+            )
+    return kept
+
+
+def lone_words(examples: Sequence[Example]) -> list[Entry]:
+    """An entry for each source that is one word, with those of its targets that are too."""
+    found: dict[str, Entry] = {}
+    for row in examples:
+        if " " not in row.source + row.target:
+            entry = Entry("training", f"training row {row.id}".strip(), {"Source": row.source})
+            found.setdefault(row.source, entry).forms[str(row.change)] = row.target
+    return list(found.values())
+
+
+class TaggedForms:
+    """The columns that are headed by the training rows' own tags."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self._known = dict.fromkeys(tag for row in examples for tag in row.change)
+        self._tags = cache(self._tags_of)
+
+    def rows(self, entry: Entry) -> Iterator[Example]:
+        """From each form to the next, in a ring."""
+        forms = [(self._tags(heading), form) for heading, form in entry.forms.items() if self._tags(heading)]
+        for (had, source), (tags, target) in pairwise(forms + forms[:1]):
+            yield from _row(source, had, tags, target, entry)
+
+    def rows_from(self, source: str, features: Iterable[str], entry: Entry) -> Iterator[Example]:
+        """From a source with these features to each form."""
+        for heading, form in entry.forms.items():
+            if form != source:
+                yield from _row(source, set(features), self._tags(heading), form, entry)
+
+    def _tags_of(self, heading: str) -> list[str]:
+        if not (tags := [tag for tag in Change.parse(heading) if tag in self._known]):
+            return []
+        named = {parse_tag(tag)[0] for tag in Change.parse(heading)}
+        return tags + [t for t in self._known if parse_tag(t)[1] == ABSENT and parse_tag(t)[0] not in named]
+
+
+def _row(source: str, had: Iterable[str], tags: list[str], target: str, entry: Entry) -> Iterator[Example]:
+    if change := tuple(tag for tag in tags if tag not in had):
+        yield Example(source, Change(change), target, entry.where)

@@ -1,0 +1,110 @@
+"""The learner with a grammar: what the user's tables say is weighed with its own candidates."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from statistics import fmean
+
+import numpy as np
+
+from reinflect.corpus.example import Example, Query
+from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.saved import Grammar
+from reinflect.corpus.spelling import Spelling
+from reinflect.grammar.lexicon import Index, entries, folded
+from reinflect.grammar.tables import respelt
+from reinflect.learner.analysis.listed_forms import TaggedForms, lone_words, of_this_language
+from reinflect.learner.model import Learner, Ranked, Ranking
+from reinflect.learner.proposers.principal_parts import PrincipalParts
+
+STRAY = 0.05
+"""What is left to a candidate that alters some other word than the listed one, in a new way."""
+NEGLIGIBLE = 1e-4
+
+
+class InformedLearner(Learner):
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        seed: int,
+        weights: Mapping[str, np.ndarray] | None,
+        grammar: Grammar,
+    ) -> None:
+        self._spelling = Spelling.of(text for row in examples for text in (row.source, row.target))
+        grammar = respelt(grammar, self._spelling.apply)
+        listed = of_this_language(entries(grammar), examples)
+        self._given, self._answers = {row.query for row in examples}, list[Example]()
+        self._tagged = TaggedForms(examples)
+        lengths = [len(form.split()) for entry in listed for form in entry.forms.values()]
+        self._lists_sources = fmean(len(row.source.split()) for row in examples) < fmean(lengths or [0]) + 0.5
+        """Whether a listed form is a whole source, not just one of its words."""
+        added = (row for entry in listed for row in self._tagged.rows(entry) if row.query not in self._given)
+        # No more rows are added than were given, which bounds the time.
+        count = len(examples) if self._lists_sources else 0
+        super().__init__([*examples, *islice(added, count)], seed, weights)
+        index = Index(listed if self._lists_sources else listed + lone_words(examples))
+        self._parts = PrincipalParts(index, examples, self)
+        self._grounds: dict[tuple[Query, str], list[str]] = defaultdict(list)
+        """The entries and rules behind the answers that were last ranked."""
+
+    def with_answers(self, examples: Sequence[Example]) -> Learner:
+        taught = super().with_answers(examples)
+        assert isinstance(taught, InformedLearner)
+        taught._answers = list(examples)
+        return taught
+
+    def rank_all(self, queries: Sequence[Query], offered: Sequence[Sequence[str]] = ()) -> Iterator[Ranked]:
+        self._grounds = defaultdict(list)
+        answered = self._given | {row.query for row in self._answers}
+        known = [row for source in dict.fromkeys(q.source for q in queries) for row in self._siblings(source)]
+        taught = Learner.with_answers(self, [*(r for r in known if r.query not in answered), *self._answers])
+        for query, ranked in zip(queries, Learner.rank_all(taught, queries, offered), strict=True):
+            if query not in answered:
+                ranked = ranked._replace(ranking=self._with_lexicon(query, ranked.ranking))
+            yield ranked
+
+    def prediction(self, query: Query, ranked: Ranked) -> Prediction:
+        found = super().prediction(query, ranked)
+        return replace(found, grammar=tuple(dict.fromkeys(self._grounds[query, found.text])))
+
+    def _siblings(self, source: str) -> Iterator[Example]:
+        if self._lists_sources and (match := self._parts.match(source)):
+            features = [":".join(tag) for tag, probability in self.features(source) if probability > 0.5]
+            yield from self._tagged.rows_from(source, features, match.entry)
+
+    def _with_lexicon(self, query: Query, ranking: Ranking) -> Ranking:
+        """The lexicon gives the word, and the learner's candidates give the rest of the sentence."""
+        parts = self._parts
+        if not (match := parts.match(query.source, ranking)):
+            return ranking
+        hosts = []
+        for text, probability in ranking:
+            if probability and (word := parts.counterpart(match, query.source, text)):
+                new = set(parts.words(text)) - {word, *parts.words(query.source)}
+                hosts.append((text, word, probability * (1 if all(parts.spread[w] for w in new) else STRAY)))
+        total, mended = sum(weight for _, _, weight in hosts), []
+        for form, probability, heading in parts.propose(match, query):
+            for text, word, weight in hosts:
+                mended.append((text := self._replaced(text, word, form, query), probability * weight / total))
+                if heading:
+                    cell = f"{heading} = {match.entry.forms[heading]}"
+                    self._grounds[query, text].append(f"{match.entry.where}: {cell}")
+        return _mixed(ranking, mended)
+
+    def _replaced(self, text: str, word: str, form: str, query: Query) -> str:
+        words = (
+            each if folded(each) != word else form.capitalize() if each[0].isupper() else form
+            for each in self.orthography.read(text)
+        )
+        return self._spelling.in_case(self.orthography.write(tuple(words), query.source))
+
+
+def _mixed(ranking: Ranking, stated: Ranking) -> Ranking:
+    """The learner's candidates share what probability the grammar's leave."""
+    left = max(0, 1 - sum(probability for _, probability in stated))
+    found = {text: probability * left for text, probability in ranking}
+    for text, probability in stated:
+        if probability > NEGLIGIBLE:
+            found[text] = found.get(text, 0) + probability
+    return sorted(found.items(), key=lambda answer: -answer[1])
