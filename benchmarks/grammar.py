@@ -70,9 +70,7 @@ def main(parts: list[str]) -> None:
     if "gain" in parts:
         for data, grammar in sets.items():
             if grammar:
-                print(
-                    f"{data.name}: {accuracy(data, {}):.1f} alone, {accuracy(data, grammar):.1f} with its grammar"
-                )
+                print(f"{data.name}: {accuracy(data, {}):.1f} alone, {accuracy(data, grammar):.1f} with it")
     if "wrong" in parts:
         for data, other in zip(lexicons, lexicons[1:] + lexicons[:1], strict=True):
             print(
@@ -82,7 +80,7 @@ def main(parts: list[str]) -> None:
     if "time" in parts:
         for data in lexicons[:2]:
             print(
-                f"{data.name}: {time_ratio(data, enlarged(sets[data])):.2f} times as long with {LEXEMES} lexemes"
+                f"{data.name}: {time_ratio(data, enlarged(sets[data])):.2f} times as long, {LEXEMES} lexemes"
             )
 
 

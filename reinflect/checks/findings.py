@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from reinflect.checks import oddities
+from reinflect.checks.grammar import trials
 from reinflect.checks.oddities import Numbered, Oddity
 from reinflect.checks.suspects import suspects
 from reinflect.checks.swaps import swapped_words
@@ -15,13 +16,15 @@ from reinflect.corpus.io.precedence import settle
 from reinflect.corpus.io.table import PREDICTED, TARGET, Table, Tables, read_table, table_list
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
+from reinflect.files import Paths
+from reinflect.grammar.reading import read_grammar, read_grammars
 
 
 @dataclass(frozen=True)
 class Finding:
     """One thing that `check` found."""
 
-    level: Literal["error", "warning"]
+    level: Literal["error", "warning", "note"]
     message: str
     file: str = ""
     kind: str = "fault"
@@ -29,19 +32,21 @@ class Finding:
     """All of a warning's lines; its message may show only the first."""
 
 
-def check(paths: Tables, *, quick: bool = False, seed: int = 0) -> list[Finding]:
+def check(paths: Tables, *, grammar: Paths = (), quick: bool = False, seed: int = 0) -> list[Finding]:
     """What is wrong or odd in tables, data folders and submission zips.
 
     A dev or test file is compared with its train file, and a zip with the test files, if they are given.
     `quick` leaves out the learner's opinion of the training rows, and so does giving a zip.
+    The affixes and rules of `grammar` are tried on each table that has targets.
     """
-    return list(findings(paths, quick=quick, seed=seed))
+    return list(findings(paths, grammar=grammar, quick=quick, seed=seed))
 
 
-def findings(paths: Tables, *, quick: bool = False, seed: int = 0) -> Iterator[Finding]:
+def findings(paths: Tables, *, grammar: Paths = (), quick: bool = False, seed: int = 0) -> Iterator[Finding]:
     """Each as soon as it is known. The learner takes seconds, so its opinion comes after all else."""
     files: list[Path] = []
     tests: dict[Path, str] = {}
+    language_of: dict[Path, str] = {}
     in_memory: dict[Path, Table] = {}
     for number, path in enumerate(table_list(paths), 1):
         if isinstance(path, Table):
@@ -53,6 +58,7 @@ def findings(paths: Tables, *, quick: bool = False, seed: int = 0) -> Iterator[F
         except InputError as error:
             yield Finding("error", str(error), str(path))
             continue
+        language_of |= {file: language.name for language in languages for file in language.files}
         files += [file for language in languages for file in language.files] or [path]
         tests |= {language.test: language.name for language in languages if language.test}
     zips = [path for path in files if path.suffix.lower() == ".zip"]
@@ -78,8 +84,23 @@ def findings(paths: Tables, *, quick: bool = False, seed: int = 0) -> Iterator[F
         except InputError as error:
             yield Finding("error", str(error), str(path))
     yield from _disagreements([tables[path] for path in trains if path in tables])
+    yield from _grammar_findings(grammar, tables, language_of)
     for name, rows in for_learner.items():
         yield from (_warning(odd, name) for odd in suspects(rows, seed))
+
+
+def _grammar_findings(
+    paths: Paths, tables: dict[Path, Table], language_of: dict[Path, str]
+) -> Iterator[Finding]:
+    try:
+        own = read_grammars(paths, list(dict.fromkeys(language_of.values())))[0] if language_of else {}
+        for path, table in tables.items():
+            if grammar := own[language_of[path]] if path in language_of else read_grammar(paths):
+                for odd in trials(grammar, oddities.numbered(table)):
+                    found = _warning(odd, table.name)
+                    yield found if odd.kind == "contradicted" else replace(found, level="note")
+    except InputError as error:
+        yield Finding("error", str(error))
 
 
 def _disagreements(tables: list[Table]) -> Iterator[Finding]:

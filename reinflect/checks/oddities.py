@@ -28,7 +28,8 @@ class Oddity:
     def message(self, name: str) -> str:
         shown, rest = self.lines[:MAX_LINES_SHOWN], len(self.lines) - MAX_LINES_SHOWN
         lines = ", ".join(map(str, shown)) + (f" and {rest} more" if rest > 0 else "")
-        return f"{name}, line{'s' if len(shown) > 1 else ''} {lines}: {self.remark}"
+        where = f"{name}, line{'s' if len(shown) > 1 else ''} {lines}" if shown else name
+        return f"{where}: {self.remark}"
 
 
 Numbered = Sequence[tuple[int, Example]]

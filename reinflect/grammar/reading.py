@@ -6,13 +6,16 @@ from pathlib import Path
 
 from reinflect.corpus.saved import Grammar
 from reinflect.files import Paths
+from reinflect.grammar.affixes import templates
 from reinflect.grammar.lexicon import entries
+from reinflect.grammar.sounds import sound_rules
 from reinflect.grammar.tables import files_by_language, read_tables
 
 
 def read_grammar(paths: Paths) -> Grammar:
     grammar = read_tables(paths)
-    entries(grammar)
+    for parse in entries, templates, sound_rules:
+        parse(grammar)
     return grammar
 
 

@@ -1,7 +1,9 @@
 """Find and read the tables of a grammar, and tell their kinds by their headings."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median_high
 
@@ -17,6 +19,16 @@ from reinflect.errors import InputError
 from reinflect.files import Paths, path_list
 
 LEXICON, AFFIXES, SOUNDS = KINDS = ("lexicon", "affixes", "sounds")
+SLOT, FORM, TAGS, LEXEME, RULE = "Slot", "Form", "Tags", "Lexeme", "Rule"
+_HEADINGS = {
+    SLOT: "slots?|position|posici[oó]n|casilla|ranura",
+    FORM: "forms?|formas?|affix|afijo",
+    TAGS: "tags?|features|etiquetas?|rasgos",
+    LEXEME: "lexem[ea]|lemm?a",
+    RULE: "rules?|reglas?",
+}
+SYMBOL = r"[^\s{}(),#+./_=>→…-]+"
+"""A sound or the name of a class, in a rule."""
 _SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx"}
 
 
@@ -28,8 +40,15 @@ class GrammarTable:
     rows: list[tuple[int, list[str]]]
     """Each with its line, and with a cell for each column."""
 
+    def records(self) -> Iterator[tuple[str, dict[str, str]]]:
+        """Each row by its headings, after where it is."""
+        for line, row in self.rows:
+            yield f"{self.name}, line {line}", dict(zip(self.columns, row, strict=True))
+
     def holds_forms(self, column: str) -> bool:
         """As opposed to glosses, classes and notes."""
+        if self.kind != LEXICON:
+            return column == (FORM if self.kind == AFFIXES else RULE)
         return bool(column) and heading_of(column) not in (MEANING, ASIDE)
 
 
@@ -54,7 +73,7 @@ def grammar_files(paths: Paths) -> list[Path]:
 def files_by_language(paths: Paths, languages: Sequence[str]) -> dict[str, list[Path]]:
     """A language has the folder with its name, and files such as `<language>-lexicon.csv`.
 
-    A file that is named by itself need only start with `<language>-`, and not even that for a single language.
+    A file that is named by itself need only start with `<language>-`. For one language, any will do.
     """
     found: dict[str, list[Path]] = {language: [] for language in languages}
     for path in map(Path, path_list(paths)):
@@ -80,12 +99,17 @@ def respelt(grammar: Grammar, spell: Callable[[str], str]) -> Grammar:
     result = {name: list(cells) for name, cells in grammar.items()}
     for name, cells in result.items():
         table = _table(name, cells)
+        respell = partial(_symbols_respelt, spell) if table.kind != LEXICON else spell
         forms = list(map(table.holds_forms, table.columns))
         for line, row in table.rows:
             cells[line - 1] = [
-                spell(cell) if is_form else cell for cell, is_form in zip(row, forms, strict=True)
+                respell(cell) if is_form else cell for cell, is_form in zip(row, forms, strict=True)
             ]
     return result
+
+
+def _symbols_respelt(spell: Callable[[str], str], cell: str) -> str:
+    return re.sub(SYMBOL, lambda symbol: symbol[0] if symbol[0].isupper() else spell(symbol[0]), cell)
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -127,7 +151,7 @@ def _tables(path: Path) -> Iterator[tuple[str, Cells]]:
             and {SOURCE, CHANGE} <= {*header.columns}
         ):
             raise InputError(f"{name}: these are examples, not a grammar; give them to --train")
-        by_line = {line: list(map(normalize, cells)) for line, cells in rows}
+        by_line = dict(rows)
         yield name, [by_line.get(line, []) for line in range(1, max(by_line) + 1)]
 
 
@@ -135,15 +159,36 @@ def _delimiter(text: str) -> str:
     """Headings and glosses hold commas, so any other mark that most lines have comes first."""
     lines = list(filter(str.strip, text.splitlines()))[:200] or [""]
     counts = {mark: median_high(line.count(mark) for line in lines) for mark in DELIMITERS}
-    return max(DELIMITERS, key=lambda mark: (counts[mark] > 0, mark == "\t", mark != ","))
+    return max(
+        DELIMITERS,
+        key=lambda mark: (counts[mark] > 0, counts[mark] > 0 or mark in lines[0], mark == "\t", mark != ","),
+    )
 
 
 def _table(name: str, cells: Cells) -> GrammarTable:
-    rows = [(line, row) for line, row in enumerate(cells, 1) if any(row)]
-    for index, (_, header) in enumerate(rows[:MAX_TITLE_ROWS]):
-        if sum(map(bool, header)) > 1 and rows[index + 1 :]:
-            body = [(line, (row + [""] * len(header))[: len(header)]) for line, row in rows[index + 1 :]]
-            return GrammarTable(name, LEXICON, header, body)
+    rows = [(line, row) for line, row in enumerate(cells, 1) if any(map(normalize, row))]
+    for index, (_, row) in enumerate(rows[:-1][:MAX_TITLE_ROWS]):
+        header = list(map(normalize, row))
+        named = [next((n for n, p in _HEADINGS.items() if re.fullmatch(p, h.lower())), h) for h in header]
+        kind = SOUNDS if RULE in named else AFFIXES if {SLOT, FORM} <= {*named} else LEXICON
+        if kind != LEXICON or sum(map(bool, header)) > 1:
+            columns = header if kind == LEXICON else named
+            body = [
+                (line, _cells(row, columns, kind, f"{name}, line {line}")) for line, row in rows[index + 1 :]
+            ]
+            return GrammarTable(name, kind, columns, body)
     raise InputError(
-        f"{name}: a lexicon needs a row of headings, and under it a lexeme a row, its forms in columns"
+        f"{name}: a table needs a row of headings and rows under it: {RULE}; or {SLOT}, {FORM} and {TAGS}; "
+        "or, for a lexicon, one for each form"
     )
+
+
+def _cells(row: Sequence[str], columns: Sequence[str], kind: str, where: str) -> list[str]:
+    cells = [normalize(cell) for cell in row] + [""] * (len(columns) - len(row))
+    if kind != LEXICON and any(cells[len(columns) :]):
+        raise InputError(
+            f"{where}: more cells than headings; put a cell that holds commas in quotation marks"
+        )
+    if kind == AFFIXES and (form := columns.index(FORM)) < len(row) and row[form] != row[form].strip():
+        cells[form] += " "  # It marks a word of its own.
+    return cells[: len(columns)]

@@ -12,11 +12,13 @@ from reinflect.corpus.example import Example, Query
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.saved import Grammar
 from reinflect.corpus.spelling import Spelling
+from reinflect.grammar.conditions import values_of
 from reinflect.grammar.lexicon import Index, entries, folded
+from reinflect.grammar.sketch import Sketch, cased
 from reinflect.grammar.tables import respelt
 from reinflect.learner.analysis.listed_forms import TaggedForms, lone_words, of_this_language
 from reinflect.learner.model import Learner, Ranked, Ranking
-from reinflect.learner.proposers.principal_parts import PrincipalParts
+from reinflect.learner.principal_parts import PrincipalParts
 
 STRAY = 0.05
 """What is left to a candidate that alters some other word than the listed one, in a new way."""
@@ -37,7 +39,7 @@ class InformedLearner(Learner):
         self._given, self._answers = {row.query for row in examples}, list[Example]()
         self._tagged = TaggedForms(examples)
         lengths = [len(form.split()) for entry in listed for form in entry.forms.values()]
-        self._lists_sources = fmean(len(row.source.split()) for row in examples) < fmean(lengths or [0]) + 0.5
+        self._lists_sources = fmean(len(row.source.split()) for row in examples) < fmean(lengths or [1]) + 0.5
         """Whether a listed form is a whole source, not just one of its words."""
         added = (row for entry in listed for row in self._tagged.rows(entry) if row.query not in self._given)
         # No more rows are added than were given, which bounds the time.
@@ -45,6 +47,7 @@ class InformedLearner(Learner):
         super().__init__([*examples, *islice(added, count)], seed, weights)
         index = Index(listed if self._lists_sources else listed + lone_words(examples))
         self._parts = PrincipalParts(index, examples, self)
+        self._sketch = Sketch(grammar, examples)
         self._grounds: dict[tuple[Query, str], list[str]] = defaultdict(list)
         """The entries and rules behind the answers that were last ranked."""
 
@@ -61,7 +64,8 @@ class InformedLearner(Learner):
         taught = Learner.with_answers(self, [*(r for r in known if r.query not in answered), *self._answers])
         for query, ranked in zip(queries, Learner.rank_all(taught, queries, offered), strict=True):
             if query not in answered:
-                ranked = ranked._replace(ranking=self._with_lexicon(query, ranked.ranking))
+                ranking = self._with_affixes(query, self._with_rules(query, ranked))
+                ranked = ranked._replace(ranking=self._with_lexicon(query, ranking))
             yield ranked
 
     def prediction(self, query: Query, ranked: Ranked) -> Prediction:
@@ -73,10 +77,36 @@ class InformedLearner(Learner):
             features = [":".join(tag) for tag, probability in self.features(source) if probability > 0.5]
             yield from self._tagged.rows_from(source, features, match.entry)
 
+    def _with_rules(self, query: Query, ranked: Ranked) -> Ranking:
+        """A candidate that the sound rules mend hands its probability on."""
+        believed = (":".join(tag) for tag, probability in ranked.beliefs if tag[1] and probability > 0.5)
+        values = values_of([*believed, *query.change])
+        found = dict.fromkeys((text for text, _ in ranked.ranking), 0.0)
+        for text, probability in ranked.ranking:
+            mended, rules = self._sketch.mend(query.source, text, values)
+            mended = self._spelling.in_case(mended)
+            found[mended] = found.get(mended, 0) + probability
+            self._grounds[query, mended] += map(str, rules)
+        return _mixed(list(found.items()), [])
+
+    def _with_affixes(self, query: Query, ranking: Ranking) -> Ranking:
+        """Where the tables are silent on part of the change, they start from the learner's answer."""
+        is_covered = self._sketch.covers(query.change)
+        start = query.source if is_covered else ranking[0][0]
+        trust, stated = self._sketch.trust(query.change), []
+        for built in self._sketch.inflect(start, query.change, is_covered):
+            text = self._spelling.in_case(cased(built.text, start))
+            stated.append((text, trust * built.probability))
+            self._grounds[query, text] += map(str, built.grounds)
+        return _mixed(ranking, stated)
+
     def _with_lexicon(self, query: Query, ranking: Ranking) -> Ranking:
         """The lexicon gives the word, and the learner's candidates give the rest of the sentence."""
         parts = self._parts
         if not (match := parts.match(query.source, ranking)):
+            return ranking
+        if any(self._siblings(query.source)):  # The learner has had these forms, and does better alone.
+            self._grounds[query, ranking[0][0]].append(f"{match.entry.where}: {match.entry}")
             return ranking
         hosts = []
         for text, probability in ranking:

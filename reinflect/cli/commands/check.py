@@ -2,6 +2,7 @@
 
 It looks for conflicting targets, typos in tags, mixed apostrophes, swapped words, and rows
 that the learner doubts. Give a zip together with its data folder to compare it with the test files.
+With --grammar, it says which rows each affix and rule explains, and which contradict it.
 """
 
 import sys
@@ -12,18 +13,19 @@ from reinflect.checks.findings import findings
 from reinflect.cli.printing import print_json, until_closed
 from reinflect.cli.shared_options import WithJson
 from reinflect.errors import InputError
-from reinflect.options import WithSeed, option
+from reinflect.options import option
+from reinflect.systems.settings import LearnerSettings
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithSeed, WithJson):
+class Options(LearnerSettings, WithJson):
     paths: list[Path] = option("tables, data folders and zips", args=["paths"], nargs="+", metavar="PATH")
     quick: bool = option("leave out the learner's opinion of the training rows", False)
 
 
 def run(options: Options) -> None:
     found = []
-    for finding in findings(options.paths, quick=options.quick, seed=options.seed):
+    for finding in findings(options.paths, grammar=options.grammar, quick=options.quick, seed=options.seed):
         found.append(finding)
         if not options.json:
             with until_closed(sys.stdout):

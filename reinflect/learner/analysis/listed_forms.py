@@ -9,6 +9,7 @@ from statistics import fmean
 
 from reinflect.corpus.example import Change, Example
 from reinflect.corpus.paradigms import paradigms
+from reinflect.grammar.conditions import ABSENT
 from reinflect.grammar.lexicon import Entry, folded
 from reinflect.learner.text.pairs import parse_tag
 
@@ -16,8 +17,6 @@ FAMILIAR = 0.75
 """Of a table's pairs of letters, training must know this share of what it knows of its own. In
 `benchmarks.grammar`, a language's own lexicon has 0.98 or more, and another language's at most 0.69."""
 SAMPLE = 300
-ABSENT = "NA"
-"""The value with which a change takes a category away."""
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +51,7 @@ def lone_words(examples: Sequence[Example]) -> list[Entry]:
     found: dict[str, Entry] = {}
     for row in examples:
         if " " not in row.source + row.target:
-            entry = Entry("training", f"training row {row.id}".strip(), {"Source": row.source})
+            entry = Entry("", f"training row {row.id}".strip(), {"Source": row.source})
             found.setdefault(row.source, entry).forms[str(row.change)] = row.target
     return list(found.values())
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
@@ -14,10 +14,11 @@ from rapidfuzz.fuzz import ratio
 
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.paradigms import paradigms
+from reinflect.grammar.conditions import values_of
 from reinflect.grammar.lexicon import Entry, Index, folded
 from reinflect.learner.model import Learner
 from reinflect.learner.text.numbering import Floats
-from reinflect.learner.text.pairs import NEW_PARADIGM, UNNAMED, Tag, parse_tag
+from reinflect.learner.text.pairs import NEW_PARADIGM, UNNAMED, Tag
 
 # These were chosen on the dev sets of `benchmarks.grammar`.
 SHARPNESS, FAR = 5, 0.02
@@ -94,7 +95,6 @@ class PrincipalParts:
         self._frames = {self.words(each.query.source): each.match for each in self._precedents}
         cells = [self._vector(each.query) for each in self._precedents]
         self._cells = np.reshape(cells, (len(cells), len(self._tags) * 2))
-        self._trials = self._held_out_accuracies()
 
     def match(self, source: str, targets: Sequence[tuple[str, float]] = ()) -> Match | None:
         """The word that is likeliest to be inflected: one that is listed, rare, and not in the `targets`."""
@@ -140,7 +140,7 @@ class PrincipalParts:
 
     def propose(self, match: Match, query: Query) -> list[Proposal]:
         """Their probabilities sum to the trust that the lexicon has earned on the training rows."""
-        found, trials = self._supported(match, query, NEW_PARADIGM), self._trials[match.is_listed]
+        found, trials = self._supported(match, query, NEW_PARADIGM), self._accuracies[match.is_listed]
         trust = (sum(trials) + match.is_listed) / (len(trials) + 1)
         total = sum(each.probability**2 for each in found) + MIN_SUPPORT**2
         return [each._replace(probability=trust * each.probability**2 / total) for each in found]
@@ -204,7 +204,7 @@ class PrincipalParts:
         for cell in self._cell(query), dict.fromkeys(_tags(query.change), 1.0):
             for (category, _), probability in list(cell.items()):
                 cell[category, UNNAMED] = cell.get((category, UNNAMED), 1) - probability
-            halves.append([cell.get(tag, tag[1] == UNNAMED) for tag in self._tags] * self._tag_weights / 4)
+            halves.append(self._tag_weights / 4 * [cell.get(tag, tag[1] == UNNAMED) for tag in self._tags])
         return np.concatenate(halves)
 
     def _inflecting(self, examples: Sequence[Example], paradigm_count: int) -> dict[str, float]:
@@ -217,7 +217,8 @@ class PrincipalParts:
                 altered[category].append(any(self.spread[word] <= 1 + paradigm_count / 8 for word in lost))
         return {category: fmean(altered[category], weights[category]) for category in weights}
 
-    def _held_out_accuracies(self) -> dict[bool, list[float]]:
+    @cached_property
+    def _accuracies(self) -> dict[bool, list[float]]:
         """That of each paradigm when it is left out, for listed and unlisted words. To copy earns nothing."""
         right: dict[bool, dict[int, list[bool]]] = {True: defaultdict(list), False: defaultdict(list)}
         for paradigm, query, match, form in self._precedents[:: 1 + len(self._precedents) // MAX_TRIALS]:
@@ -228,8 +229,7 @@ class PrincipalParts:
 
 
 def _tags(change: Iterable[str]) -> list[Tag]:
-    """A bare tag is a category of its own."""
-    return [(category or value, value) for category, value in map(parse_tag, change)]
+    return list(values_of(change).items())
 
 
 def _shared(one: str, other: str) -> int:
