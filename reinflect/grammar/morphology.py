@@ -95,7 +95,8 @@ class Morphology:
         """Each template is used at most once in a sentence."""
         readings = [Reading(0, {})]
         for template in self._templates:
-            parsed = self._best(self._spelt(each, text) for each in self._best(self._parses(template, text)))
+            parsed = self._best(self._parses(template, text))
+            parsed = self._best(spelt for each in parsed for spelt in self._spelt(each, text))
             joined = (
                 Reading(
                     one.score + other.score, agreed, one.excluded + other.excluded, one.parses + other.parses
@@ -107,10 +108,13 @@ class Morphology:
             readings = [*self._best(chain(readings[:-1], joined)), readings[-1]]
         return readings[:-1]
 
-    def _spelt(self, reading: Reading, text: str) -> Reading:
+    def _spelt(self, reading: Reading, text: str) -> Iterator[Reading]:
+        """People spell an affix in more ways than the rules do, but a stem must be as the rules have it."""
         _, values = self._solve(reading, self._plain) or (0, {})
-        is_same = _rebuilt(text, reading.parses, values, self._rules)[0] == text
-        return reading if is_same else reading._replace(score=reading.score - MISSPELT)
+        if _rebuilt(text, reading.parses, values, self._rules)[0] == text:
+            yield reading
+        elif any(morph.form in text for parse in reading.parses for morph in parse.stem):
+            yield reading._replace(score=reading.score - MISSPELT)
 
     def _best(self, readings: Iterable[Reading]) -> list[Reading]:
         possible = (r for r in sorted(readings, key=lambda r: -r.score) if self._solve(r, self._plain))

@@ -8,7 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
-from reinflect.corpus.example import Example, Query
+from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.saved import Grammar
 from reinflect.corpus.spelling import Spelling
@@ -62,7 +62,8 @@ class InformedLearner(Learner):
         answered = self._given | {row.query for row in self._answers}
         known = [row for source in dict.fromkeys(q.source for q in queries) for row in self._siblings(source)]
         taught = Learner.with_answers(self, [*(r for r in known if r.query not in answered), *self._answers])
-        for query, ranked in zip(queries, Learner.rank_all(taught, queries, offered), strict=True):
+        asked = [query if query in answered else self._learners_part(query) for query in queries]
+        for query, ranked in zip(queries, Learner.rank_all(taught, asked, offered), strict=True):
             if query not in answered:
                 ranking = self._with_affixes(query, self._with_rules(query, ranked))
                 ranked = ranked._replace(ranking=self._with_lexicon(query, ranking))
@@ -71,6 +72,13 @@ class InformedLearner(Learner):
     def prediction(self, query: Query, ranked: Ranked) -> Prediction:
         found = super().prediction(query, ranked)
         return replace(found, grammar=tuple(dict.fromkeys(self._grounds[query, found.text])))
+
+    def _learners_part(self, query: Query) -> Query:
+        """Where the affix tables will finish its answer, it is spared the tags that only they know."""
+        if self._sketch.covers(query.change):
+            return query
+        tags = (t for t in query.change if t in self._tagged.known or not self._sketch.covers(Change((t,))))
+        return replace(query, change=Change(tuple(tags)))
 
     def _siblings(self, source: str) -> Iterator[Example]:
         if self._lists_sources and (match := self._parts.match(source)):

@@ -60,7 +60,7 @@ class TaggedForms:
     """The columns that are headed by the training rows' own tags."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
-        self._known = dict.fromkeys(tag for row in examples for tag in row.change)
+        self.known = dict.fromkeys(tag for row in examples for tag in row.change)
         self._tags = cache(self._tags_of)
 
     def rows(self, entry: Entry) -> Iterator[Example]:
@@ -76,10 +76,10 @@ class TaggedForms:
                 yield from _row(source, set(features), self._tags(heading), form, entry)
 
     def _tags_of(self, heading: str) -> list[str]:
-        if not (tags := [tag for tag in Change.parse(heading) if tag in self._known]):
+        if not (tags := [tag for tag in Change.parse(heading) if tag in self.known]):
             return []
         named = {parse_tag(tag)[0] for tag in Change.parse(heading)}
-        return tags + [t for t in self._known if parse_tag(t)[1] == ABSENT and parse_tag(t)[0] not in named]
+        return tags + [t for t in self.known if parse_tag(t)[1] == ABSENT and parse_tag(t)[0] not in named]
 
 
 def _row(source: str, had: Iterable[str], tags: list[str], target: str, entry: Entry) -> Iterator[Example]:
