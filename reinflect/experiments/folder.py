@@ -151,7 +151,11 @@ def _fields(stored: Mapping[str, Any], types: Mapping[str, Any]) -> dict[str, An
 
 def _manifest(options: Mapping[str, Any], settings: Settings, inputs: Iterable[Path | Table]) -> Manifest:
     deciding = {name: getattr(settings, name) for name in ("prompt", "temperature", "limit")}
-    deciding |= {name: value for name in ("max_tokens", "fallback") if (value := getattr(settings, name))}
+    deciding |= {
+        name: value
+        for name in ("max_tokens", "fallback", "send_grammar")
+        if (value := getattr(settings, name))
+    }
     if settings.grammar:
         deciding["grammar"] = [path.name for path in settings.grammar]
     # A URL can hold a password, and run folders get shared.

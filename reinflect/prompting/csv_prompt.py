@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reinflect.corpus.example import Example, Query
@@ -16,10 +16,12 @@ class Prompt:
 
 
 class CsvPrompter:
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(
+        self, examples: Sequence[Example], excerpts: Callable[[Query], list[str]] | None = None
+    ) -> None:
         from selection import Selector
 
-        self._examples = examples
+        self._examples, self._excerpts = examples, excerpts
         self._selector = Selector([row.source for row in examples], [row.change.written for row in examples])
 
     def prompt(self, query: Query) -> Prompt:
@@ -31,6 +33,8 @@ class CsvPrompter:
             "Now fill in the third column:",
             csv_row(query, ""),
         ]
+        if excerpts := self._excerpts and self._excerpts(query):
+            lines = ["From a grammar of the language:", *excerpts, *lines]
         return Prompt(query, exemplars, "\n".join(lines))
 
 

@@ -12,6 +12,7 @@ from reinflect.llm.cost import estimate_tokens
 from reinflect.llm.questions import Dialogue, Question, Respondent
 from reinflect.llm.session import Pending, Session
 from reinflect.prompting.csv_prompt import CsvPrompter, Prompt, csv_row
+from reinflect.prompting.excerpts import Excerpts
 from reinflect.prompting.prose import LIKELY_PROSE_TOKENS, MAX_PROSE_TOKENS, asking_for_notes
 from reinflect.prompting.replies import parse_reasoned_reply, parse_reply
 from reinflect.prompting.strategies import STRATEGIES
@@ -28,7 +29,7 @@ class Hosted:
     def __init__(self, name: str, training: TrainingSet, settings: HostedSettings) -> None:
         self._stages = STRATEGIES[settings.prompt]
         self._model = Respondent(name, settings, self._stages.temperature if self._stages else None)
-        self._prompter = CsvPrompter(training.examples)
+        self._prompter = CsvPrompter(training.examples, Excerpts(training) if settings.send_grammar else None)
         self._spelling = training.spelling
 
     def request(

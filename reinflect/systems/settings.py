@@ -22,7 +22,12 @@ class LearnerSettings(WithGrammar, WithSeed):
 
 
 @dataclass(frozen=True, kw_only=True)
-class HostedSettings(ModelOptions):
+class WithSendGrammar:
+    send_grammar: bool = option("put the grammar's entries for each row in a hosted model's prompt", False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HostedSettings(WithSendGrammar, ModelOptions):
     prompt: str = option(
         f"how to ask a hosted model: {', '.join(STRATEGIES)} (default: csv)", "csv", metavar="P"
     )

@@ -9,6 +9,7 @@ from reinflect.grammar.lexicon import Index, entries
 from reinflect.grammar.reading import read_grammar, read_grammars
 from reinflect.grammar.tables import respelt
 from reinflect.learner.analysis.listed_forms import of_this_language
+from tests.loopback import serve
 
 VERBS = ["kal", "mit", "pun", "ser", "dok", "lab"]
 HEADER = ["Glosa", "forma corta", "forma larga"]
@@ -105,3 +106,23 @@ def test_a_lexicon_of_another_language_is_left_out():
     found = entries(read_grammar([write("own.csv", LEXICON), write("foreign.csv", foreign)]))
     kept = of_this_language(found, reinflect.read_examples(write("train.tsv", training())))
     assert {entry.table for entry in kept} == {"own.csv"}
+
+
+def test_entries_leave_the_machine_only_when_asked_and_only_for_their_row(cli):
+    queries = write("in.tsv", [["Source", "Change"], ["ene bira", "WHEN:THEN"]])
+    files = [
+        "--train",
+        write("train.tsv", training()),
+        "--input",
+        queries,
+        "--grammar",
+        write("verbs.csv", LEXICON),
+    ]
+    with serve(lambda request: "ene tuko") as server:
+        for name, flags in ("plain.tsv", []), ("sent.tsv", ["--send-grammar"]):
+            model = ["--system", "openai/m", "--base-url", server.url, "--output", name]
+            assert cli("predict", *files, *model, *flags).code == 0
+    plain, sent = (request.prompt for request in server.requests)
+    assert "tuko" not in plain
+    assert sent == f"From a grammar of the language:\nto go; forma corta = bira; forma larga = tuko\n{plain}"
+    assert json.loads(cli("prompts", *files, "--send-grammar").out)["prompt"] == sent
