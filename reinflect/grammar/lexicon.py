@@ -21,7 +21,7 @@ _VARIANTS = re.compile(r"/|;|, | ~ ")
 @dataclass(frozen=True, eq=False)
 class Entry:
     table: str
-    """None is named for a training row, whose entry serves only the words that it lists."""
+    """Empty for a training row, whose entry serves only the words that it lists."""
     where: str
     forms: dict[str, str]
     """By their headings. Of a cell's variants, the first."""

@@ -22,7 +22,7 @@ from reinflect.learner.principal_parts import PrincipalParts
 
 STRAY = 0.05
 """What is left to a candidate that alters some other word than the listed one, in a new way."""
-NEGLIGIBLE = 1e-4
+CITED, NEGLIGIBLE = 0.1, 1e-4
 
 
 class InformedLearner(Learner):
@@ -125,7 +125,7 @@ class InformedLearner(Learner):
         for form, probability, heading in parts.propose(match, query):
             for text, word, weight in hosts:
                 mended.append((text := self._replaced(text, word, form, query), probability * weight / total))
-                if heading:
+                if heading and probability >= CITED:
                     cell = f"{heading} = {match.entry.forms[heading]}"
                     self._grounds[query, text].append(f"{match.entry.where}: {cell}")
         return _mixed(ranking, mended)

@@ -21,9 +21,9 @@ from reinflect.learner.text.numbering import Floats
 from reinflect.learner.text.pairs import NEW_PARADIGM, UNNAMED, Tag
 
 # These were chosen on the dev sets of `benchmarks.grammar`.
-SHARPNESS, FAR = 5, 0.02
+SHARPNESS, FAR = 3.5, 0.02
 """How fast a precedent's vote falls with the distance of its cell, and the vote that is too faint to tell."""
-PER_LETTER_CUT, SOURCE_VOTE, MIN_SUPPORT = 0.6, 0.3, 0.002
+SOURCE_VOTE, MIN_SUPPORT = 0.3, 0.002
 MAX_PRECEDENTS, MAX_TRIALS, MAX_FORMS = 40, 100, 4
 SOURCE_WORD = ""
 """The heading under which the source's own word stands beside the listed forms."""
@@ -168,8 +168,7 @@ class PrincipalParts:
         total = sum(votes.values()) + FAR
         for rewrite, vote in votes.items():
             if form := rewrite(part):
-                cut = len(rewrite.old_prefix + rewrite.old_suffix)
-                yield form, agreement**2 * vote / total * PER_LETTER_CUT**cut
+                yield form, agreement**2 * vote / total
 
     def _states(self, heading: str, query: Query) -> float:
         """The probability that a heading's tags name the very form that the query needs."""
