@@ -58,8 +58,6 @@ def templates(grammar: Grammar) -> list[Template]:
 
 def _template(table: GrammarTable) -> Template:
     records = list(table.records())
-    if TAGS not in table.columns:
-        raise InputError(f"{table.name}: an affix table needs the columns {SLOT}, {FORM} and {TAGS}")
     has_hyphens = any("-" in row[FORM] for _, row in records)
     slots: dict[str, Slot] = defaultdict(list)
     lexemes: dict[str, Slot] = defaultdict(list)

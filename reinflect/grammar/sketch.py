@@ -26,7 +26,7 @@ class Sketch:
         self.contradicted: dict[Morph | Rule, list[int]] = defaultdict(list)
         self.built: dict[int, bool] = {}
         """For each row that the affix tables can answer alone, whether they are right."""
-        self._changes = [row.change for row in examples]
+        self._changes = [values_of(row.change) for row in examples]
         for index, row in enumerate(examples):
             for each, is_right in self._verdicts(index, row).items():
                 (self.explained if is_right else self.contradicted)[each].append(index)
@@ -42,10 +42,18 @@ class Sketch:
         return values_of(change).keys() <= self.morphology.named.keys()
 
     def trust(self, change: Change) -> float:
-        """How often the tables are right on the rows that change one of the same categories."""
-        categories = values_of(change).keys()
-        rows = (row for row in self.built if not categories.isdisjoint(values_of(self._changes[row])))
-        return fmean([True, *(self.built[row] for row in rows)])
+        """How often the tables are right on the rows that change one of the same categories.
+
+        A value that they do not name may be unmarked or just left out, so it is also judged by its own rows.
+        """
+        values = values_of(change)
+        groups = [[row for row in self.built if not values.keys().isdisjoint(self._changes[row])]]
+        groups += (
+            [row for row in self.built if self._changes[row].get(category) == value]
+            for category, value in values.items()
+            if value not in self.morphology.named.get(category, ())
+        )
+        return min(fmean([True, *(self.built[row] for row in rows)]) for rows in groups)
 
     def inflect(self, text: str, change: Change, is_source: bool = True) -> list[Built]:
         if values_of(change).keys().isdisjoint(self.morphology.named):

@@ -170,7 +170,10 @@ def _table(name: str, cells: Cells) -> GrammarTable:
     for index, (_, row) in enumerate(rows[:-1][:MAX_TITLE_ROWS]):
         header = list(map(normalize, row))
         named = [next((n for n, p in _HEADINGS.items() if re.fullmatch(p, h.lower())), h) for h in header]
-        kind = SOUNDS if RULE in named else AFFIXES if {SLOT, FORM} <= {*named} else LEXICON
+        is_affixes = SLOT in named and (FORM in named or TAGS in named)
+        kind = SOUNDS if RULE in named else AFFIXES if is_affixes else LEXICON
+        if kind == AFFIXES and not {FORM, TAGS} <= {*named}:
+            raise InputError(f"{name}: an affix table needs the columns {SLOT}, {FORM} and {TAGS}")
         if kind != LEXICON or sum(map(bool, header)) > 1:
             columns = header if kind == LEXICON else named
             body = [

@@ -20,6 +20,8 @@ from reinflect.learner.analysis.listed_forms import TaggedForms, lone_words, of_
 from reinflect.learner.model import Learner, Ranked, Ranking
 from reinflect.learner.principal_parts import PrincipalParts
 
+SAMPLE_ROWS = 0.25
+"""A lexicon that would more than double the training rows adds only this share, which bounds the time."""
 STRAY = 0.05
 """What is left to a candidate that alters some other word than the listed one, in a new way."""
 CITED, NEGLIGIBLE = 0.1, 1e-4
@@ -41,10 +43,11 @@ class InformedLearner(Learner):
         lengths = [len(form.split()) for entry in listed for form in entry.forms.values()]
         self._lists_sources = fmean(len(row.source.split()) for row in examples) < fmean(lengths or [1]) + 0.5
         """Whether a listed form is a whole source, not just one of its words."""
-        added = (row for entry in listed for row in self._tagged.rows(entry) if row.query not in self._given)
-        # No more rows are added than were given, which bounds the time.
-        count = len(examples) if self._lists_sources else 0
-        super().__init__([*examples, *islice(added, count)], seed, weights)
+        rows = (row for entry in listed for row in self._tagged.rows(entry) if row.query not in self._given)
+        added = list(islice(rows, len(examples) + 1)) if self._lists_sources else []
+        if len(added) > len(examples):
+            del added[int(SAMPLE_ROWS * len(examples)) :]
+        super().__init__([*examples, *added], seed, weights)
         index = Index(listed if self._lists_sources else listed + lone_words(examples))
         self._parts = PrincipalParts(index, examples, self)
         self._sketch = Sketch(grammar, examples)
@@ -125,7 +128,7 @@ class InformedLearner(Learner):
         for form, probability, heading in parts.propose(match, query):
             for text, word, weight in hosts:
                 mended.append((text := self._replaced(text, word, form, query), probability * weight / total))
-                if heading and probability >= CITED:
+                if probability >= CITED:
                     cell = f"{heading} = {match.entry.forms[heading]}"
                     self._grounds[query, text].append(f"{match.entry.where}: {cell}")
         return _mixed(ranking, mended)

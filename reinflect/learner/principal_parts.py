@@ -21,12 +21,11 @@ from reinflect.learner.text.numbering import Floats
 from reinflect.learner.text.pairs import NEW_PARADIGM, UNNAMED, Tag
 
 # These were chosen on the dev sets of `benchmarks.grammar`.
-SHARPNESS, FAR = 3.5, 0.02
+SHARPNESS, FAR = 5, 0.02
 """How fast a precedent's vote falls with the distance of its cell, and the vote that is too faint to tell."""
-SOURCE_VOTE, MIN_SUPPORT = 0.3, 0.002
+PER_LETTER_CUT, MIN_SUPPORT = 0.8, 0.002
+"""Of two columns that are as reliable, the one whose form is used more nearly whole wins."""
 MAX_PRECEDENTS, MAX_TRIALS, MAX_FORMS = 40, 100, 4
-SOURCE_WORD = ""
-"""The heading under which the source's own word stands beside the listed forms."""
 
 
 class Rewrite(NamedTuple):
@@ -49,7 +48,7 @@ class Match(NamedTuple):
     likeness: float
     entry: Entry
     parts: dict[str, str]
-    """The entry's inflected words by their headings, and the source's."""
+    """The entry's inflected words by their headings."""
 
     @property
     def is_listed(self) -> bool:
@@ -119,7 +118,7 @@ class PrincipalParts:
             return max(fits, default=(0, 0))
 
         found = [
-            Match(word, likeness, entry, {**self._index.heads[entry], SOURCE_WORD: word})
+            Match(word, likeness, entry, self._index.heads[entry])
             for word in words
             for likeness, entry in self._index.similar(word)
         ]
@@ -133,7 +132,8 @@ class PrincipalParts:
         return max(
             new,
             key=lambda word: (
-                max(ratio(word, part) for part in match.parts.values()) - 3 * min(self.spread[word], 8)
+                max(ratio(word, part) for part in (match.word, *match.parts.values()))
+                - 3 * min(self.spread[word], 8)
             ),
             default="",
         )
@@ -150,7 +150,7 @@ class PrincipalParts:
         for heading, part in match.parts.items():
             found[part].append((self._states(heading, query), heading))
             for form, support in self._votes(heading, part, near):
-                found[form].append((support * (1 if heading else SOURCE_VOTE), heading))
+                found[form].append((support, heading))
         proposals = (Proposal(form, sum(s for s, _ in each), max(each)[1]) for form, each in found.items())
         return sorted((p for p in proposals if p.probability), key=lambda p: -p.probability)[:MAX_FORMS]
 
@@ -168,12 +168,12 @@ class PrincipalParts:
         total = sum(votes.values()) + FAR
         for rewrite, vote in votes.items():
             if form := rewrite(part):
-                yield form, agreement**2 * vote / total
+                cut = len(rewrite.old_prefix + rewrite.old_suffix)
+                yield form, agreement**2 * vote / total * PER_LETTER_CUT**cut
 
     def _states(self, heading: str, query: Query) -> float:
         """The probability that a heading's tags name the very form that the query needs."""
-        if not (stated := dict(_tags(Change.parse(heading)))):
-            return 0
+        stated = values_of(Change.parse(heading))
         cell, others = self._cell(query), (c for c, _ in _tags(query.change) if c not in stated)
         holds = math.prod(cell.get(tag, 0) for tag in stated.items())
         return holds * math.prod(1 - self._inflects.get(category, 1) for category in others)

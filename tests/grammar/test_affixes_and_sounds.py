@@ -56,6 +56,7 @@ def test_rules_mean_what_linguists_mean(rule, before, after):
         ("Rule\nn -> m / _ (p", "line 2: the brackets"),
         ("Rule\n{a e i} -> {o u}", "line 2: 3 sounds cannot become 2"),
         ("Rule\nnasal = m n", "line 2: write a class"),
+        ("Slot,Tags\nstem,WHO:1", "needs the columns"),
         ("Slot,Form,Tags\nperson,ni-,WHO:1", "add a row whose Slot is stem"),
         ("Slot,Form,Tags\nstem,,\nperson,-ni,WHO:1,WHEN:NOW", "line 3: more cells than headings"),
         ("Slot\tForm\tTags\nstem\nperson\t-ni\tWHO:1, WHO:2", "line 3: cannot read"),
@@ -95,6 +96,13 @@ def test_a_rule_mends_only_new_words_and_only_until_the_rows_refute_it():
     assert sketch().mend("tapa", "dopa", {})[0] == "dopa"
     rows = [Example(f"{stem}o", "POL:NO", f"{stem}pa") for stem in ("da", "fe", "gi", "lo", "su")]
     assert sketch(*rows).mend("tapa", "dopa", {"POL": "NO"})[0] == "dopa"
+
+
+def test_the_tables_earn_no_trust_for_a_value_that_they_leave_out():
+    endings = {"WHEN:THEN": "esh", "WHEN:ONCE": "ubo"}
+    stems = ("dol", "sam", "fur")
+    found = sketch(*(Example(f"ni{s}a", tag, f"ni{s}{end}") for s in stems for tag, end in endings.items()))
+    assert found.trust(Change.parse("WHEN:ONCE")) < 0.3 < 0.5 < found.trust(Change.parse("WHEN:THEN"))
 
 
 ROWS = """Source\tChange\tTarget

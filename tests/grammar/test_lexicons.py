@@ -9,6 +9,7 @@ from reinflect.grammar.lexicon import Index, entries
 from reinflect.grammar.reading import read_grammar, read_grammars
 from reinflect.grammar.tables import respelt
 from reinflect.learner.analysis.listed_forms import of_this_language
+from reinflect.systems import edit_trees, offline
 from tests.loopback import serve
 
 VERBS = ["kal", "mit", "pun", "ser", "dok", "lab"]
@@ -126,3 +127,15 @@ def test_entries_leave_the_machine_only_when_asked_and_only_for_their_row(cli):
     assert "tuko" not in plain
     assert sent == f"From a grammar of the language:\nto go; forma corta = bira; forma larga = tuko\n{plain}"
     assert json.loads(cli("prompts", *files, "--send-grammar").out)["prompt"] == sent
+
+
+def test_an_ablation_permutes_the_grammar_with_the_rows(cli, monkeypatch):
+    seen = []
+    monkeypatch.setattr(offline, "build", lambda *given: seen.append(given[1]) or edit_trees.build(*given))
+    write("data/toy-train.tsv", training())
+    write("data/toy-dev.tsv", training(["bir"]))
+    write("data/toy-lexicon.csv", LEXICON)
+    assert cli("ablate", "--data", "data", "--grammar", "data", "--permutations", "1").code == 0
+    sources = [each.examples[0].source.split()[1] for each in seen]
+    assert [entries(each.grammar)[0].forms["forma corta"] for each in seen] == sources
+    assert sources[0] == "kala" != sources[1]
