@@ -48,7 +48,7 @@ class Rule:
 
 class Combiner:
     def __init__(self, training: TrainingSet, seed: int) -> None:
-        self.learner = offline.learner(training.examples, seed)
+        self.learner = offline.learner(training.examples, seed, training.grammar)
         self._spelling = training.spelling
         self._answered = {row.query for row in training.examples}
 

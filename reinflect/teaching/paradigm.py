@@ -12,6 +12,7 @@ from reinflect.corpus.tags import TagNames
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite, write_atomically
+from reinflect.grammar.tables import grammar_files
 from reinflect.options import listed
 from reinflect.systems import trained
 from reinflect.systems.settings import Settings
@@ -42,7 +43,8 @@ def make_paradigm(
     if output:
         if Path(output).suffix.lower() not in (".html", ".xlsx", ".csv", ".tsv"):
             raise InputError(f"{output}: end the name in .html to print, or in .xlsx, .csv or .tsv")
-        refuse_to_overwrite(output, [*(table.name for table in tables), *path_list(tag_names)], overwrite)
+        others = [*path_list(tag_names), *grammar_files(settings.grammar if settings else ())]
+        refuse_to_overwrite(output, [*(table.name for table in tables), *others], overwrite)
     system = trained.train(tables, settings=settings)
     query = system.training.adapt(Query(normalize(source), Change.parse(source_tags), typed_source=source))
     inventory, stated = Cells(system.training.examples), by_category(query.change)

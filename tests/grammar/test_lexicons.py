@@ -139,3 +139,11 @@ def test_an_ablation_permutes_the_grammar_with_the_rows(cli, monkeypatch):
     sources = [each.examples[0].source.split()[1] for each in seen]
     assert [entries(each.grammar)[0].forms["forma corta"] for each in seen] == sources
     assert sources[0] == "kala" != sources[1]
+
+
+def test_combine_and_paradigm_use_the_grammar(cli):
+    files = "--train", write("train.tsv", training()), "--grammar", write("verbs.csv", LEXICON)
+    theirs = write("a.tsv", [["Source", "Change", "Predicted Target"], ["ene bira", "WHEN:THEN", ""]])
+    assert cli("combine", *files, "--predictions", theirs, "--output", "out.tsv").code == 0
+    assert reinflect.read_table("out.tsv").column("Predicted Target") == ["ene tuko"]
+    assert "ene tuko" in cli("paradigm", *files, "--source", "ene bira").out

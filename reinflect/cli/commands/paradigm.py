@@ -11,8 +11,8 @@ from typing import Optional
 from reinflect.cli.printing import print_table
 from reinflect.cli.shared_options import WithTrain
 from reinflect.cli.teaching_options import WithInstructions
-from reinflect.options import WithOverwrite, WithSeed, option
-from reinflect.systems.settings import Settings
+from reinflect.options import WithOverwrite, option
+from reinflect.systems.settings import LearnerSettings, Settings
 from reinflect.teaching.grid import ATTESTED, CHECKED, GUESSED, MARKS, blocks
 from reinflect.teaching.paradigm import make_paradigm
 from reinflect.teaching.wording import wording
@@ -21,7 +21,7 @@ STYLES = {ATTESTED: "bold", CHECKED: "green", GUESSED: "italic yellow"}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithOverwrite, WithSeed, WithInstructions, WithTrain):
+class Options(WithOverwrite, LearnerSettings, WithInstructions, WithTrain):
     source: str = option("the word or sentence, in any one of its forms", metavar="TEXT")
     output: Optional[Path] = option(
         "also write a sheet to correct (.xlsx, .csv, .tsv) or a page to print (.html)", None, metavar="FILE"
@@ -45,7 +45,7 @@ def run(options: Options) -> None:
         source_tags=options.source_tags,
         instructions=options.instructions,
         tag_names=options.tag_names,
-        settings=Settings(seed=options.seed),
+        settings=Settings(seed=options.seed, grammar=options.grammar),
         overwrite=options.overwrite,
     )
     print(paradigm.source + (f"  ({paradigm.source_tags})" if paradigm.source_tags else ""))
