@@ -238,6 +238,15 @@ def test_a_wrong_file_can_be_removed_and_another_project_begun(visit):
         assert page.inner_text(".brand bdi") == "Guaraní" and Path("Guaraní.reinflect").exists()
 
 
+def test_the_letter_bar_works_when_the_projects_own_letters_do_not_arrive(visit):
+    with studio() as server:
+        page = visit(server)
+        page.route("**/letters", lambda route: route.abort())
+        page.reload()
+        page.wait_for_selector("#letters [value=ŋ]", state="attached")
+    visit.faults[:] = [fault for fault in visit.faults if "net::ERR_" not in str(fault)]
+
+
 def test_killing_the_server_loses_no_answer_that_was_shown_as_saved(visit):
     prepare("".join(f"na kelo {number}.\tNEG\t\n" for number in range(600)))
     rng, shown = random.Random(0), set()

@@ -45,7 +45,8 @@ document.addEventListener("keydown", (event) => {
 bar.addEventListener("mousedown", (event) => event.preventDefault());  // The focus stays in the field.
 bar.addEventListener("click", ({ target }) => target.value && type(target.value));
 
-own = await (await fetch("letters")).json();
+// If the server has stopped, the bar still has the letters above.
+own = await fetch("letters").then((response) => response.json()).catch(() => []);
 bar.prepend(...[...new Set([...own, ...LETTERS, ...MARKS])].map((value) => {
   const textContent = MARKS.includes(value) ? `◌${value}` : value;
   return Object.assign(document.createElement("button"), { value, textContent, tabIndex: -1 });
