@@ -43,8 +43,9 @@ FEW_DERIVED = 700
 """Only the networks gain from more derived pairs than these."""
 LOGLINEAR_WORDS = 9000
 """A log-linear rewriter's memory grows with the words that it reads. Beyond these, the networks do better."""
-MAX_CANDIDATES = 16
+MAX_CANDIDATES = 24
 FEW_ROWS, USUAL_ROWS, MANY_ROWS = 30, 250, 1000
+USUAL_PARADIGMS, MANY_PARADIGMS = 50, 200
 USUAL_WORDS, MANY_WORDS = 2, 12
 """The reranker's contexts are centred on the usual, and stay within what it was fitted on."""
 
@@ -64,6 +65,7 @@ class Ensemble:
         self.aligner = aligner = Aligner(given, lexicon)
         self.segmenter = Segmenter(given)
         self._rows, self._composes = len(given), bool(analyser.tags) and _must_compose(given)
+        self._paradigms = len({pair.paradigm for pair in given})
         derived = derived_pairs(given, analyser, random.Random(seed))
         are_sentences = sum(len(pair.source) for pair in given) >= SENTENCE_WORDS * len(given)
         plan = COMPOSING if self._composes else SENTENCES if are_sentences else WORDS
@@ -125,6 +127,7 @@ class Ensemble:
         context = {
             "composes": float(self._composes),
             "rows": math.log(min(max(self._rows, FEW_ROWS), MANY_ROWS) / USUAL_ROWS),
+            "paradigms": math.log(min(max(self._paradigms, 5), MANY_PARADIGMS) / USUAL_PARADIGMS),
             "words": math.log(min(len(query.source) or 1, MANY_WORDS) / USUAL_WORDS),
             "named tags": any(category for category, _ in query.change) - 0.5,
             "no networks": float(not proposals["networks"]),

@@ -19,7 +19,7 @@ NAMED_VALUES_SUFFICE = 0.62
 UNNAMED_ODDS, NEVER = 1.5, -20.0
 BELIEVED = 0.25
 
-Beliefs = list[tuple[Tag, float]]
+Beliefs = Sequence[tuple[Tag, float]]
 """A sentence's likely values, each with its probability."""
 
 

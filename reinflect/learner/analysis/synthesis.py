@@ -8,11 +8,11 @@ from reinflect.learner.analysis.classifier import BELIEVED, Analyser, Beliefs
 from reinflect.learner.text.numbering import Floats
 from reinflect.learner.text.pairs import Words
 
-PRIOR_WEIGHT = 0.6
+PRIOR_WEIGHT = 0.5
 """The classifier is overconfident, so its probabilities are raised to this power."""
-PRESENCE = 0.1, 0.97
+PRESENCE = 0.1, 0.7
 """The classifier's belief that a category applies is kept within these."""
-MAX_ALTERNATIVES, MIN_PRIOR = 16, 0.004
+MAX_ALTERNATIVES, MIN_PRIOR = 32, 0.001
 """Only so many other values are tried for a sentence, and only those that the classifier allows so far."""
 UNTRIED = -30.0
 

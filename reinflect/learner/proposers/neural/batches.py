@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reinflect.learner.proposers.neural.network import COPY, EDGE, UNKNOWN, Array, Source
+from reinflect.learner.proposers.neural.network import (
+    COPY,
+    EDGE,
+    TAG_FEATURES,
+    UNKNOWN,
+    Array,
+    Features,
+    Source,
+)
 from reinflect.learner.text.letters import WRITTEN
 
 LETTERS_A_STEP, EXAMPLES_A_STEP = 512, 64
@@ -26,7 +34,7 @@ class Script(NamedTuple):
     """Rows of letters, stem probabilities, and whether each letter may be invented."""
     target: Array
     """Rows of letters, origins, pointers, and the origins of the next copies."""
-    features: dict[int, float]
+    features: Features
     weight: float
 
     @classmethod
@@ -35,7 +43,7 @@ class Script(NamedTuple):
         source: Sequence[Sequence[float]],
         target: Sequence[int],
         origins: Sequence[int],
-        features: dict[int, float],
+        features: Features,
         weight: float,
     ) -> "Script":
         own = np.array([*origins, len(source[0]) - 1])
@@ -56,6 +64,9 @@ class Batch(NamedTuple):
     source: Source
     source_owner: Array
     features: Array
+    tags: Array
+    beliefs: Array
+    tag_owner: Array
     owner: Array
     goes_on: Array
     last: Array
@@ -92,7 +103,7 @@ def batches(
         yield Batch(
             Source(np.where(masked & (letters != EDGE), UNKNOWN, letters), classes[letters], sources[1]),
             source_owner,
-            features,
+            *features,
             owner,
             goes_on.astype(np.float32),
             np.where(last_masked & copied, UNKNOWN, last),
@@ -113,27 +124,32 @@ def _draw(scripts: Sequence[Script], rng: np.random.Generator) -> Iterator[Scrip
         yield from (scripts[index] for index in rng.permutation(taken).tolist())
 
 
-def _pack(drawn: Iterator[Script], length: int, width: int) -> tuple[Array, Array, Array]:
+def _pack(drawn: Iterator[Script], length: int, width: int) -> tuple[Array, Array, Sequence[Array]]:
     """Owner 0 is the padding. Examples that find no room wait for the next step."""
     shape = STEPS_AT_ONCE, LETTERS_A_STEP // length, length
     sources, targets = np.zeros((4, *shape), np.float32), np.zeros((7, *shape), np.int32)
     features = np.zeros((STEPS_AT_ONCE, EXAMPLES_A_STEP, width), np.float32)
+    tags, beliefs = np.zeros((*shape, TAG_FEATURES), np.int32), np.zeros(shape, np.float32)
+    tag_owner = np.zeros(shape, np.int32)
     sources[0] = EDGE
     waiting: list[Script] = []
     for step in range(STEPS_AT_ONCE):
-        queue, waiting, owner, used = waiting, [], 1, [(0, 0)] * shape[1]
+        queue, waiting, owner, used = waiting, [], 1, [(0, 0, 0)] * shape[1]
         while owner < EXAMPLES_A_STEP and len(waiting) < 3:
             script = queue.pop() if queue else next(drawn)
-            sizes = script.source.shape[1], script.target.shape[1]
-            for row, (i, j) in enumerate(used):
-                if i + sizes[0] <= length and j + sizes[1] <= length:
-                    used[row] = end, stop = i + sizes[0], j + sizes[1]
+            own = script.features
+            sizes = script.source.shape[1], script.target.shape[1], len(own.tags)
+            for row, (i, j, k) in enumerate(used):
+                if i + sizes[0] <= length and j + sizes[1] <= length and k + sizes[2] <= length:
+                    used[row] = end, stop, last = i + sizes[0], j + sizes[1], k + sizes[2]
                     sources[:3, step, row, i:end], sources[3, step, row, i:end] = script.source, owner
                     targets[:4, step, row, j:stop] = script.target
                     targets[4:, step, row, j:stop] = (i,), (end - 1,), (owner,)
-                    features[step, owner, list(script.features)] = list(script.features.values())
+                    features[step, owner, list(own.bag)] = list(own.bag.values())
+                    at = step, row, slice(k, last)
+                    tags[at], beliefs[at], tag_owner[at] = own.tags, own.beliefs, owner
                     owner += 1
                     break
             else:
                 waiting.append(script)
-    return sources, targets, features
+    return sources, targets, (features, tags, beliefs, tag_owner)

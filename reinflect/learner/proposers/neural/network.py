@@ -2,9 +2,10 @@
 
 A BiLSTM reads the source. An LSTM then gives one letter a step: it writes one, or copies one from its pointer
 or further on. From `canto`, `cantaba` is four copies, three writes, and a jump past `o` to copy the edge.
+Before each letter it attends to the target's tags, so a pronoun learnt for one role serves every other.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,11 +15,13 @@ Weights = dict[str, Array]
 
 EMBEDDING, ENCODING, HIDDEN = 32, 64, 64
 """Half as wide again gained about a point on a single network, and took 1.7 times as long."""
+HEADS, TAG_FEATURES, MAX_TAGS = 4, 6, 32
 LETTER_CLASSES = 8
 UNKNOWN = COPY = 0
 """No letter has this number. As an input it is a letter that training lacks; as an action, a copy."""
 EDGE = 1
 """Stands before the first letter of a target, and after the last letter of a source and a target."""
+NO_FEATURE = 0
 IMPOSSIBLE = -1e4
 
 MATRICES = {
@@ -27,7 +30,8 @@ MATRICES = {
     "decoder_input": (2 * EMBEDDING + ENCODING, 4 * HIDDEN),
     "decoder_state": (HIDDEN, 4 * HIDDEN),
     "jump": (HIDDEN, ENCODING),
-    "first_layer": (HIDDEN + 2 * ENCODING, 2 * HIDDEN),
+    "query": (HIDDEN, HEADS * EMBEDDING),
+    "first_layer": (HIDDEN + 2 * ENCODING + HEADS * EMBEDDING, 2 * HIDDEN),
     "second_layer": (2 * HIDDEN, HIDDEN),
 }
 
@@ -51,6 +55,16 @@ class Source(NamedTuple):
     """The probability that each letter is part of a stem."""
 
 
+class Features(NamedTuple):
+    """What is to be written, in numbers: all the features at once, and each tag's apart."""
+
+    bag: dict[int, float]
+    tags: Array
+    """For each tag, the numbers of `TAG_FEATURES` features."""
+    beliefs: Array
+    """Each tag's probability."""
+
+
 def initial_weights(letters: int, features: int, rng: np.random.Generator) -> Weights:
     def normal(scale: float, *shape: int) -> Array:
         return (scale * rng.standard_normal(shape)).astype(np.float32)
@@ -68,6 +82,7 @@ def initial_weights(letters: int, features: int, rng: np.random.Generator) -> We
         weights[f"{side}_flag"] = normal(0.7, EMBEDDING)
     weights["features"] = np.hstack([normal(0.07, features, 2 * EMBEDDING), normal(0, features, HIDDEN)])
     return weights | {
+        "tags": normal(0.4, features, 2 * EMBEDDING),
         "action": normal(0.5 * HIDDEN**-0.5, HIDDEN, letters + 1),
         "action_bias": normal(0, letters + 1),
     }
@@ -129,18 +144,28 @@ def log_jumps(
     return xp.where(ahead, reaches + stops, xp.where(index == end, reaches, np.float32(IMPOSSIBLE)))
 
 
-def log_actions(
-    ops: Backend,
-    weights: Weights,
-    hidden: Array,
-    pointed: Array,
-    upcoming: Array,
-    last: Array,
-    features: Array,
-) -> Array:
-    """Copy, or write which letter? One more output favours the last letter again, whichever that is."""
+def embed_tags(weights: Weights, parts: Array) -> Array:
+    """Each tag's key and value, from the numbers of its features."""
+    return (weights["tags"][parts] * (parts != NO_FEATURE)[..., None]).sum(-2)
+
+
+def attend(ops: Backend, weights: Weights, hidden: Array, tags: Array, beliefs: Array) -> Array:
+    """Each head reads the tags that it asks for, or none. `beliefs` is by row, position and tag."""
+    xp, (rows, positions, _), count = ops.xp, hidden.shape, tags.shape[1]
+    queries = _layer(ops, weights, "query", hidden).reshape(rows, -1, EMBEDDING)
+    scores = (queries @ tags[..., :EMBEDDING].swapaxes(1, 2)).reshape(rows, positions, HEADS, count)
+    odds = xp.exp(xp.clip(scores / 2, -20, 20)) * beliefs[:, :, None]
+    shares = (odds / (1 + odds.sum(-1, keepdims=True))).reshape(rows, -1, count)
+    return (shares @ tags[..., EMBEDDING:]).reshape(rows, positions, -1)
+
+
+def log_actions(ops: Backend, weights: Weights, seen: Sequence[Array], last: Array, features: Array) -> Array:
+    """Copy, or write which letter? One more output favours the last letter again, whichever that is.
+
+    It has `seen` the decoder's state, the letters at the pointer and at the next copy, and the tags.
+    """
     xp = ops.xp
-    state = _layer(ops, weights, "first_layer", xp.concatenate([hidden, pointed, upcoming], -1))
+    state = _layer(ops, weights, "first_layer", xp.concatenate(seen, -1))
     state = xp.tanh(_layer(ops, weights, "second_layer", xp.maximum(state, 0)))
     scores = _layer(ops, weights, "action", ops.dropout(state * (1 + features[..., 2 * EMBEDDING :])))
     scores = scores[..., :-1] + scores[..., -1:] * (last[..., None] == xp.arange(scores.shape[-1] - 1))

@@ -34,7 +34,7 @@ class Plan(NamedTuple):
     """How much all the derived pairs weigh at most, beside all the given ones."""
 
 
-SENTENCES = Plan([(Editor, 7)], derived=0.5)
+SENTENCES = Plan([(Editor, 7), (WordEditor, 7)], derived=0.5)
 WORDS = Plan([(Editor, 10), (Editor, 10)], derived=2)
 COMPOSING = Plan([(Generator, 13), (WordEditor, 10)], derived=1)
 

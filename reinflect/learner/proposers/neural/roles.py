@@ -8,7 +8,7 @@ import numpy as np
 
 from reinflect.learner.analysis.classifier import Analyser, Beliefs
 from reinflect.learner.analysis.synthesis import Synthesis
-from reinflect.learner.proposers.neural.network import Array
+from reinflect.learner.proposers.neural.network import Array, Features
 from reinflect.learner.proposers.neural.transducer import MAX_LETTERS, Input, TrainingExample, Transducer
 from reinflect.learner.text.letters import (
     SPACE,
@@ -47,10 +47,11 @@ class Editor:
         self._pairs = [p for p in pairs if max(len(spell(p.source)), len(spell(p.target))) <= MAX_LETTERS]
         sentences = dict.fromkeys(words for pair in self._pairs for words in (pair.source, pair.target))
         tags = dict.fromkeys([*analyser.tags, *(tag for pair in pairs for tag in pair.change)])
-        features = [_BARE, *(name for tag in tags for name in self._features((tag,), [(tag, 1.0)]))]
+        features = [_BARE, *(name for tag in tags for name in self._bag((tag,), [(tag, 1.0)]))]
         self.transducer = Transducer(
             (c for words in sentences for c in spell(words)), features, sounds, backwards
         )
+        self._features = lru_cache(1 << 12)(self._numbered)
         self._stems = lru_cache(1 << 14)(lambda words: spell_numbers(words, segmenter.stem_letters(words)))
         self._likely_stems = lru_cache(1 << 14)(
             lambda words: spell_numbers(words, segmenter.probabilities(words))
@@ -78,11 +79,13 @@ class Editor:
         )
 
     def input(self, pair: Pair, beliefs: Beliefs) -> Input:
-        return Input(
-            spell(pair.source), self._likely_stems(pair.source), self._features(pair.change, beliefs)
-        )
+        features = self._features(pair.change, tuple(beliefs))
+        return Input(spell(pair.source), self._likely_stems(pair.source), features)
 
-    def _features(self, change: Tags, beliefs: Beliefs) -> dict[Hashable, float]:
+    def _numbered(self, change: Tags, beliefs: Beliefs) -> Features:
+        return self.transducer.features(self._bag(change, beliefs), _tags(change, beliefs))
+
+    def _bag(self, change: Tags, beliefs: Beliefs) -> dict[Hashable, float]:
         changed = {category: None for category, _ in change if category}
         former = [(tag, probability) for tag, probability in beliefs if tag[0] in changed]
         return _described("is", after(change, beliefs)) | _described("was", former) | _changed(change)
@@ -100,7 +103,7 @@ class WordEditor(Editor):
         )
         return copied_stems(spell(pair.source), old, spell(pair.target), new)
 
-    def _features(self, change: Tags, beliefs: Beliefs) -> dict[Hashable, float]:
+    def _bag(self, change: Tags, beliefs: Beliefs) -> dict[Hashable, float]:
         return _described("is", after(change, beliefs)) | _changed(change)
 
 
@@ -139,26 +142,43 @@ class Generator(Editor):
         def likelihood(trials: Sequence[tuple[Words, Beliefs]]) -> Array:
             letters = {words: spell(words) for words, _ in trials}
             bare = {words: bare_stems(letters[words], stems(words)) for words in letters}
-            inputs = [_bare_input(bare[words], beliefs) for words, beliefs in trials]
+            inputs = [self._bare_input(bare[words], beliefs) for words, beliefs in trials]
             return np.ravel(self.transducer.score(inputs, [[letters[words]] for words, _ in trials]))
 
         return Synthesis(self._analyser, likelihood)
 
     def _from_bare_stems(self, words: Words, beliefs: Beliefs, weight: float) -> TrainingExample:
         letters, stems = spell(words), self._stems(words)
-        bare = _bare_input(bare_stems(letters, stems), beliefs)
+        bare = self._bare_input(bare_stems(letters, stems), beliefs)
         return TrainingExample(
             bare, bare.stems, letters, copied_stems(bare.letters, bare.stems, letters, stems), weight
         )
 
-    def _features(self, change: Tags, beliefs: Beliefs) -> dict[Hashable, float]:
+    def _bag(self, change: Tags, beliefs: Beliefs) -> dict[Hashable, float]:
         return _described("is", after(change, beliefs))
 
+    def _bare_input(self, stems: Letters, beliefs: Beliefs) -> Input:
+        features = self.transducer.features(_described("is", beliefs) | {_BARE: 1.0}, _tags((), beliefs))
+        return Input(stems, [float(letter != SPACE) for letter in stems], features)
 
-def _bare_input(stems: Letters, beliefs: Beliefs) -> Input:
-    return Input(
-        stems, [float(letter != SPACE) for letter in stems], _described("is", beliefs) | {_BARE: 1.0}
-    )
+
+def _tags(change: Tags, beliefs: Beliefs) -> list[tuple[list[Hashable], float]]:
+    changed = dict(change)
+    return [(_parts(tag, tag[0] in changed), probability) for tag, probability in after(change, beliefs)]
+
+
+@lru_cache(1 << 12)
+def _parts(tag: Tag, is_changed: bool) -> list[Hashable]:
+    """The category says which tag to attend to. The value of `A[B]:1_PL` is the same as in `A[C]:1_PL`."""
+    category, value = tag
+    if not category:
+        return [("is", value)]
+    kind = category.partition("[")[0]
+    return [
+        ("is", category, None),
+        *[("changed", category)] * is_changed,
+        *(("is", kind, part) for part in (*value_parts(value), value)),
+    ]
 
 
 def _changed(change: Tags) -> dict[Hashable, float]:

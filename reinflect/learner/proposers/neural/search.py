@@ -10,9 +10,11 @@ from reinflect.learner.proposers.neural.network import (
     COPY,
     EDGE,
     HIDDEN,
+    TAG_FEATURES,
     UNKNOWN,
     Array,
     Backend,
+    Features,
     Source,
     Weights,
 )
@@ -58,11 +60,16 @@ class Search:
     """
 
     def __init__(
-        self, weights: Weights, classes: Array, letters: Array, stems: Array, features: Array
+        self, weights: Weights, classes: Array, letters: Array, stems: Array, features: Sequence[Features]
     ) -> None:
         self._weights, self._classes, self._letters = weights, classes, letters
         self._known = len(weights["source_letter"])
-        self._features = (features @ weights["features"])[:, None]
+        bags = np.zeros((len(features), len(weights["features"])), np.float32)
+        self._beliefs = padded([each.beliefs for each in features], 0.0).astype(np.float32)[:, None]
+        tags = np.zeros((len(features), self._beliefs.shape[-1], TAG_FEATURES), int)
+        for row, each in enumerate(features):
+            bags[row, list(each.bag)], tags[row, : len(each.tags)] = list(each.bag.values()), each.tags
+        self._features, self._tags = (bags @ weights["features"])[:, None], network.embed_tags(weights, tags)
         source = Source(self._seen(letters), classes[letters], stems.astype(np.float32))
         self._encoded = network.encode(NUMPY, weights, source, self._features.repeat(letters.shape[1], 1))
 
@@ -70,10 +77,14 @@ class Search:
         """The best targets for each of the `sources`, by index; or the best ways to each `wanted` target."""
         results: list[list[Hypothesis]] = [[] for _ in sources]
         live, floors, shape = np.arange(len(sources)), np.full(len(sources), FLOOR), (len(sources), width)
-        letters, encoded, features = self._letters[sources], self._encoded[sources], self._features[sources]
+        letters = self._letters[sources]
         # Each option is a letter to write or an index to copy from, and gives this letter.
         outcomes = np.hstack([np.tile(np.arange(self._known), (len(sources), 1)), letters])
-        end, features = (letters == EDGE).argmax(1)[:, None], features.repeat(width, 1)
+        end = (letters == EDGE).argmax(1)[:, None]
+        given = [
+            array[sources]
+            for array in (self._encoded, self._features.repeat(width, 1), self._tags, self._beliefs)
+        ]
         hidden = cell = np.zeros((*shape, HIDDEN), np.float32)
         pointer, written, copied = (
             np.zeros(shape, int),
@@ -84,7 +95,7 @@ class Search:
         for step in range(letters.shape[1] + MAX_GROWTH if wanted is None else wanted.shape[1]):
             rows = np.arange(len(live))[:, None]
             state = hidden, cell, pointer, written[..., -1], copied
-            hidden, cell, options = self._step(state, encoded, features, end)
+            hidden, cell, options = self._step(state, end, *given)
             if wanted is None:
                 options[..., COPY] = -np.inf
             else:
@@ -106,25 +117,15 @@ class Search:
             if not (goes_on := scores.max(1) > floors[live]).any():
                 break
             if not goes_on.all():
-                arrays = (
-                    live,
-                    encoded,
-                    features,
-                    end,
-                    outcomes,
-                    hidden,
-                    cell,
-                    pointer,
-                    written,
-                    copied,
-                    scores,
-                )
-                live, encoded, features, end, outcomes, hidden, cell, pointer, written, copied, scores = (
+                arrays = live, end, outcomes, hidden, cell, pointer, written, copied, scores, *given
+                live, end, outcomes, hidden, cell, pointer, written, copied, scores, *given = (
                     array[goes_on] for array in arrays
                 )
         return results
 
-    def _step(self, state: Any, encoded: Array, features: Array, end: Array) -> tuple[Array, Array, Array]:
+    def _step(
+        self, state: Any, end: Array, encoded: Array, features: Array, tags: Array, beliefs: Array
+    ) -> tuple[Array, Array, Array]:
         """The decoder's new state, and each option's log probability."""
         weights, (hidden, cell, pointer, last, copied) = self._weights, state
         pointed, seen = encoded[np.arange(len(encoded))[:, None], pointer], self._seen(last)
@@ -136,7 +137,8 @@ class Search:
         jumps = network.log_jumps(NUMPY, weights, hidden, encoded, pointer, end)
         # Far smaller weights would be subnormal numbers, which are very slow to multiply.
         upcoming = np.exp(np.maximum(jumps, FLOOR)) @ encoded
-        actions = network.log_actions(NUMPY, weights, hidden, pointed, upcoming, seen, features)
+        attended = network.attend(NUMPY, weights, hidden, tags, beliefs)
+        actions = network.log_actions(NUMPY, weights, (hidden, pointed, upcoming, attended), seen, features)
         actions[..., EDGE] = -np.inf
         return hidden, cell, np.concatenate([actions, actions[..., COPY, None] + jumps], -1)
 

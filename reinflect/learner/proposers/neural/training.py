@@ -1,5 +1,6 @@
 """Fit the network with JAX: Muon (Jordan et al. 2024) for its matrices, and Adam for the rest."""
 
+import math
 import os
 from collections.abc import Iterator
 from functools import partial
@@ -16,6 +17,8 @@ from reinflect.learner.proposers.neural.network import COPY, MATRICES, Array, Ba
 # Halving or doubling any of these moved one network's mean accuracy by about a point at most.
 LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY, MAX_GRADIENT = 0.012, 20, 0.1, 0.5
 DROPOUT, LABEL_SMOOTHING = 0.25, 0.03
+BAG_DROPOUT = 0.3
+"""So many examples lose their bag of features, which leaves only attention to the tags."""
 LOOKAHEAD = 0.3
 """While it writes, it also learns where its next copy will come from, with this weight."""
 MOMENTUM, SQUARES_DECAY, MUON_SCALE, MUON_ROUNDS = 0.9, 0.98, 0.2, 3
@@ -95,12 +98,14 @@ def _orthogonalised(matrix: Array) -> Array:
 def _loss(weights: Weights, batch: Batch, noise: Array, offsets: Array) -> Array:
     starts = iter(offsets)
 
+    def kept(share: float, *shape: int) -> Array:
+        return jax.lax.dynamic_slice(noise, (next(starts),), (math.prod(shape),)).reshape(shape) > share
+
     def dropout(array: Array) -> Array:
-        kept = jax.lax.dynamic_slice(noise, (next(starts),), (array.size,)).reshape(array.shape) > DROPOUT
-        return array * kept / (1 - DROPOUT)
+        return array * kept(DROPOUT, *array.shape) / (1 - DROPOUT)
 
     ops = Backend(jnp, _matmul, _lstm, dropout)
-    embedded = _matmul(batch.features, weights["features"])
+    embedded = _matmul(batch.features, weights["features"]) * kept(BAG_DROPOUT, len(batch.features), 1)
     encoded = network.encode(ops, weights, batch.source, embedded[batch.source_owner])
     pointed, features = jax.nn.one_hot(batch.pointer, encoded.shape[1]) @ encoded, embedded[batch.owner]
     inputs = network.decoder_inputs(
@@ -109,9 +114,10 @@ def _loss(weights: Weights, batch: Batch, noise: Array, offsets: Array) -> Array
     hidden = _lstm(weights["decoder_state"], inputs.swapaxes(0, 1), batch.goes_on.T[..., None])
     hidden = dropout(hidden.swapaxes(0, 1))
     jumps = network.log_jumps(ops, weights, hidden, encoded, batch.pointer, batch.end)
-    actions = network.log_actions(
-        ops, weights, hidden, pointed, jnp.exp(jumps) @ encoded, batch.last, features
-    )
+    beliefs = (batch.owner[..., None] == batch.tag_owner[:, None]) * batch.beliefs[:, None]
+    attended = network.attend(ops, weights, hidden, network.embed_tags(weights, batch.tags), beliefs)
+    seen = hidden, pointed, jnp.exp(jumps) @ encoded, attended
+    actions = network.log_actions(ops, weights, seen, batch.last, features)
     right = (actions * jax.nn.one_hot(batch.action, actions.shape[-1])).sum(-1)
     jump = (jumps * jax.nn.one_hot(batch.upcoming, jumps.shape[-1])).sum(-1)
     score = (1 - LABEL_SMOOTHING) * right + LABEL_SMOOTHING * actions.mean(-1)

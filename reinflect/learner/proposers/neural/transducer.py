@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from reinflect.learner.proposers.neural.batches import ROW_LENGTHS, Script, batches
-from reinflect.learner.proposers.neural.network import EDGE, UNKNOWN, Array, Weights, initial_weights
+from reinflect.learner.proposers.neural.network import (
+    EDGE,
+    MAX_TAGS,
+    NO_FEATURE,
+    TAG_FEATURES,
+    UNKNOWN,
+    Array,
+    Features,
+    Weights,
+    initial_weights,
+)
 from reinflect.learner.proposers.neural.search import FLOOR, Search, padded
 from reinflect.learner.text.letters import SPACE, WRITTEN, Letters
 from reinflect.learner.text.numbering import Numbering
@@ -29,7 +39,7 @@ _CLASSES = ("edge", VOWEL, CONSONANT, MARK, OTHER, SPACE)
 class Input(NamedTuple):
     letters: Letters
     stems: Sequence[float]
-    features: Mapping[Hashable, float]
+    features: Features
 
 
 class TrainingExample(NamedTuple):
@@ -46,11 +56,26 @@ class Transducer:
         self, letters: Iterable[str], features: Iterable[Hashable], sounds: SoundClasses, backwards: bool
     ) -> None:
         self._numbers = {letter: n for n, letter in enumerate(dict.fromkeys(letters), EDGE + 1)}
-        self._features = {feature: n for n, feature in enumerate(dict.fromkeys(features))}
+        self._features = {feature: n for n, feature in enumerate(dict.fromkeys(features), NO_FEATURE + 1)}
         self._size = math.ceil((len(self._numbers) + EDGE + 1) / LETTER_BLOCK) * LETTER_BLOCK
         self._width = math.ceil((len(self._features) + 1) / FEATURE_BLOCK) * FEATURE_BLOCK
         self._sounds, self._order = sounds, -1 if backwards else 1
         self.weights: Weights = {}
+
+    def features(
+        self, bag: Mapping[Hashable, float], tags: Sequence[tuple[Sequence[Hashable], float]]
+    ) -> Features:
+        """Number them. Each tag is its own features and its probability. What training lacks is left out."""
+        known, tags = self._features, tags[:MAX_TAGS]
+        rows = [
+            [known[name] for name in names if name in known] + [NO_FEATURE] * TAG_FEATURES
+            for names, _ in tags
+        ]
+        return Features(
+            {known[name]: value for name, value in bag.items() if name in known},
+            np.array([row[:TAG_FEATURES] for row in rows], np.int32).reshape(-1, TAG_FEATURES),
+            np.array([probability for _, probability in tags], np.float32),
+        )
 
     def trainer(self, steps: int, rng: np.random.Generator) -> "Trainer":
         from reinflect.learner.proposers.neural.training import Trainer
@@ -96,13 +121,11 @@ class Transducer:
             for letter in letters
             if letter not in self._numbers
         }
-        features = np.zeros((len(inputs), self._width), np.float32)
-        for row, each in enumerate(inputs):
-            known = self._known(each.features)
-            features[row, list(known)] = list(known.values())
         letters = padded([self._numbered(each.letters, numbers) for each in inputs], EDGE)
         stems = padded([each.stems[:: self._order] for each in inputs], 0.0)
-        return Search(self.weights, self._classes(numbers), letters, stems, features), numbers
+        return Search(
+            self.weights, self._classes(numbers), letters, stems, [each.features for each in inputs]
+        ), numbers
 
     def _script(self, example: TrainingExample) -> Script:
         (letters, stems, features), order, origins = example.input, self._order, example.origins
@@ -115,13 +138,10 @@ class Transducer:
             [*(flag > 0 and n in copied for n, flag in enumerate(example.in_stem[::order])), 0],
         )
         target = [*self._numbered(example.target, self._numbers), EDGE]
-        return Script.of(source, target, origins, self._known(features), example.weight)
+        return Script.of(source, target, origins, features, example.weight)
 
     def _numbered(self, letters: Letters, numbers: Mapping[str, int]) -> list[int]:
         return [numbers[letter] for letter in letters[:: self._order]]
-
-    def _known(self, features: Mapping[Hashable, float]) -> dict[int, float]:
-        return {self._features[name]: value for name, value in features.items() if name in self._features}
 
     def _classes(self, numbers: Mapping[str, int]) -> Array:
         classes = np.zeros(max(self._size, *numbers.values()) + 1, np.int32)
