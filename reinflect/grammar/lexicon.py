@@ -6,7 +6,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+
+from rapidfuzz.distance import Postfix
 
 from reinflect.corpus.saved import Grammar
 from reinflect.errors import InputError
@@ -72,6 +74,23 @@ class Index:
         self.similar = lru_cache(1 << 14)(self._similar)
         self._vector = lru_cache(1 << 14)(self._weighted_runs)
 
+    def particle(self, entry: Entry) -> str:
+        """An ending of all the entry's forms that also makes one entry of another.
+
+        `darle, dale` beside `dar, da` shows `le`, which is then found in `decirle, dile` too.
+        """
+        ending = _common_ending(*self.heads[entry].values())
+        return ending if ending in self._particles else ""
+
+    @cached_property
+    def _particles(self) -> set[str]:
+        return {
+            ending
+            for heads in self.heads.values()
+            if (ending := _common_ending(*heads.values()))
+            and 2 * sum(word.removesuffix(ending) in self._listing for word in heads.values()) > len(heads)
+        }
+
     def _similar(self, word: str) -> list[tuple[float, Entry]]:
         """The entries that list the word, or else the one that shares most of its rarer runs of letters."""
         if listed := self._listing.get(word):
@@ -97,6 +116,10 @@ class Index:
         }
         length = math.hypot(*weights.values())
         return {run: weight / length for run, weight in weights.items()}
+
+
+def _common_ending(first: str, *others: str) -> str:
+    return first[len(first) - min((Postfix.similarity(first, other) for other in others), default=0) :]
 
 
 def _runs(text: str) -> Counter[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,14 +18,23 @@ from reinflect.grammar.lexicon import Index, entries, folded
 from reinflect.grammar.sketch import Sketch, cased
 from reinflect.grammar.tables import respelt
 from reinflect.learner.analysis.listed_forms import TaggedForms, lone_words, of_this_language
+from reinflect.learner.analysis.listed_words import ListedWords, Match
 from reinflect.learner.model import Learner, Ranked, Ranking
 from reinflect.learner.principal_parts import PrincipalParts
 
 SAMPLE_ROWS = 0.25
 """A lexicon that would more than double the training rows adds only this share, which bounds the time."""
-STRAY = 0.05
+STRAY = 0.01
 """What is left to a candidate that alters some other word than the listed one, in a new way."""
 CITED, NEGLIGIBLE = 0.1, 1e-4
+
+
+class StandIn(NamedTuple):
+    """A query with a training word in place of one that only the lexicon knows."""
+
+    query: Query
+    match: Match
+    replaced: str
 
 
 class InformedLearner(Learner):
@@ -49,7 +59,8 @@ class InformedLearner(Learner):
             del added[int(SAMPLE_ROWS * len(examples)) :]
         super().__init__([*examples, *added], seed, weights)
         index = Index(listed if self._lists_sources else listed + lone_words(examples))
-        self._parts = PrincipalParts(index, examples, self)
+        self._listed = ListedWords(index, examples, self.orthography)
+        self._parts = PrincipalParts(self._listed, examples, self.features)
         self._sketch = Sketch(grammar, examples)
         self._grounds: dict[tuple[Query, str], list[str]] = defaultdict(list)
         """The entries and rules behind the answers that were last ranked."""
@@ -65,11 +76,22 @@ class InformedLearner(Learner):
         answered = self._given | {row.query for row in self._answers}
         known = [row for source in dict.fromkeys(q.source for q in queries) for row in self._siblings(source)]
         taught = Learner.with_answers(self, [*(r for r in known if r.query not in answered), *self._answers])
-        asked = [query if query in answered else self._learners_part(query) for query in queries]
-        for query, ranked in zip(queries, Learner.rank_all(taught, asked, offered), strict=True):
+
+        def rank(some: Sequence[Query], offered: Sequence[Sequence[str]] = ()) -> Iterator[Ranked]:
+            asked = [query if query in answered else self._learners_part(query) for query in some]
+            for query, ranked in zip(some, Learner.rank_all(taught, asked, offered), strict=True):
+                if query not in answered:
+                    ranked = ranked._replace(
+                        ranking=self._with_affixes(query, self._with_rules(query, ranked))
+                    )
+                yield ranked
+
+        stand_ins = [None if query in answered else self._stand_in(query) for query in queries]
+        theirs = rank([each.query for each in stand_ins if each])
+        for query, stand_in, ranked in zip(queries, stand_ins, rank(queries, offered), strict=True):
             if query not in answered:
-                ranking = self._with_affixes(query, self._with_rules(query, ranked))
-                ranked = ranked._replace(ranking=self._with_lexicon(query, ranking))
+                other = (stand_in, next(theirs).ranking) if stand_in else None
+                ranked = ranked._replace(ranking=self._with_lexicon(query, ranked.ranking, other))
             yield ranked
 
     def prediction(self, query: Query, ranked: Ranked) -> Prediction:
@@ -84,9 +106,17 @@ class InformedLearner(Learner):
         return replace(query, change=Change(tuple(tags)))
 
     def _siblings(self, source: str) -> Iterator[Example]:
-        if self._lists_sources and (match := self._parts.match(source)):
+        if self._lists_sources and (match := self._listed.match(source)):
             features = [":".join(tag) for tag, probability in self.features(source) if probability > 0.5]
             yield from self._tagged.rows_from(source, features, match.entry)
+
+    def _stand_in(self, query: Query) -> StandIn | None:
+        """The learner makes the rest of a sentence better around a word that it knows."""
+        match = None if self._lists_sources else self._listed.match(query.source)
+        if match and not self._listed.spread[match.word] and (known := self._parts.stand_in(match, query)):
+            source = self._replaced(query.source, match.word, known.word, query)
+            return StandIn(Query(source, query.change), known, match.word)
+        return None
 
     def _with_rules(self, query: Query, ranked: Ranked) -> Ranking:
         """A candidate that the sound rules mend hands its probability on."""
@@ -111,27 +141,34 @@ class InformedLearner(Learner):
             self._grounds[query, text] += map(str, built.grounds)
         return _mixed(ranking, stated)
 
-    def _with_lexicon(self, query: Query, ranking: Ranking) -> Ranking:
+    def _with_lexicon(self, query: Query, ranking: Ranking, other: tuple[StandIn, Ranking] | None) -> Ranking:
         """The lexicon gives the word, and the learner's candidates give the rest of the sentence."""
-        parts = self._parts
-        if not (match := parts.match(query.source, ranking)):
+        if not (match := self._listed.match(query.source, ranking)):
             return ranking
         if any(self._siblings(query.source)):  # The learner has had these forms, and does better alone.
             self._grounds[query, ranking[0][0]].append(f"{match.entry.where}: {match.entry}")
             return ranking
-        hosts = []
-        for text, probability in ranking:
-            if probability and (word := parts.counterpart(match, query.source, text)):
-                new = set(parts.words(text)) - {word, *parts.words(query.source)}
-                hosts.append((text, word, probability * (1 if all(parts.spread[w] for w in new) else STRAY)))
+        hosts = list(self._hosts(query, match, ranking))
+        if other and (stand_in := other[0]).replaced == match.word:
+            hosts += self._hosts(stand_in.query, stand_in.match, other[1])
         total, mended = sum(weight for _, _, weight in hosts), []
-        for form, probability, heading in parts.propose(match, query):
+        for form, probability, heading in self._parts.propose(match, query):
             for text, word, weight in hosts:
                 mended.append((text := self._replaced(text, word, form, query), probability * weight / total))
                 if probability >= CITED:
                     cell = f"{heading} = {match.entry.forms[heading]}"
                     self._grounds[query, text].append(f"{match.entry.where}: {cell}")
         return _mixed(ranking, mended)
+
+    def _hosts(self, query: Query, match: Match, ranking: Ranking) -> Iterator[tuple[str, str, float]]:
+        """Each candidate, its form of the matched word, and its weight as a frame for another form."""
+        listed = self._listed
+        for text, probability in ranking:
+            if probability and (word := listed.counterpart(match, query.source, text)):
+                rest = set(listed.words(text)) - {word}
+                if match.word not in rest:
+                    is_known = all(listed.spread[new] for new in rest.difference(listed.words(query.source)))
+                    yield text, word, probability * (1 if is_known else STRAY)
 
     def _replaced(self, text: str, word: str, form: str, query: Query) -> str:
         words = (

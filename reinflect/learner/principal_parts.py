@@ -1,22 +1,21 @@
 """Inflect a word from its entry in a lexicon, as the training rows inflect theirs."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import Postfix, Prefix
 from rapidfuzz.fuzz import ratio
 
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.paradigms import paradigms
 from reinflect.grammar.conditions import values_of
-from reinflect.grammar.lexicon import Entry, Index, folded
-from reinflect.learner.model import Learner
+from reinflect.learner.analysis.classifier import Beliefs
+from reinflect.learner.analysis.listed_words import ListedWords, Match, Precedent, shared_ends
 from reinflect.learner.text.numbering import Floats
 from reinflect.learner.text.pairs import NEW_PARADIGM, UNNAMED, Tag
 
@@ -26,6 +25,8 @@ SHARPNESS, FAR = 5, 0.02
 PER_LETTER_CUT, MIN_SUPPORT = 0.8, 0.002
 """Of two columns that are as reliable, the one whose form is used more nearly whole wins."""
 MAX_PRECEDENTS, MAX_TRIALS, MAX_FORMS = 40, 100, 4
+PARTICLE = "\0"
+"""Stands for an entry's particle, or ends a word that has none, so that a rewrite fits either kind."""
 
 
 class Rewrite(NamedTuple):
@@ -41,28 +42,6 @@ class Rewrite(NamedTuple):
         return self.prefix + stem + self.suffix if fits else ""
 
 
-class Match(NamedTuple):
-    """A source's word, and its entry."""
-
-    word: str
-    likeness: float
-    entry: Entry
-    parts: dict[str, str]
-    """The entry's inflected words by their headings."""
-
-    @property
-    def is_listed(self) -> bool:
-        return self.likeness == 1
-
-
-class Precedent(NamedTuple):
-    paradigm: int
-    query: Query
-    match: Match
-    form: str
-    """What the word became."""
-
-
 class Proposal(NamedTuple):
     form: str
     probability: float
@@ -74,69 +53,20 @@ class PrincipalParts:
     future of `su'`, whose `IMP` form is `sawè`, is `sawèrâ`.
     """
 
-    def __init__(self, index: Index, examples: Sequence[Example], learner: Learner) -> None:
-        self._index, self._features = index, lru_cache(1 << 12)(learner.features)
-        self.words = lru_cache(1 << 14)(lambda text: tuple(map(folded, learner.orthography.read(text))))
-        rows = list(zip(examples, paradigms(examples), strict=True))
-        uses = {(word, n) for row, n in rows for word in self.words(row.source) + self.words(row.target)}
-        self.spread = Counter(word for word, _ in uses)
-        """In how many paradigms each word occurs."""
-        self._inflects = self._inflecting(examples, 1 + max(n for _, n in rows))
+    def __init__(
+        self, listed: ListedWords, examples: Sequence[Example], features: Callable[[str], Beliefs]
+    ) -> None:
+        self._listed, self._precedents = listed, listed.precedents
+        self._features, self._particle = (
+            lru_cache(1 << 12)(features),
+            lru_cache(1 << 12)(listed.index.particle),
+        )
+        self._inflects = self._inflecting(examples)
         self._tags = [*dict.fromkeys(tag for row in examples for tag in _tags(row.change))]
         self._tags += [(category, UNNAMED) for category in self._inflects]
         self._tag_weights = np.array([max(0.1, self._inflects[category]) for category, _ in self._tags])
-        self._frames: dict[tuple[str, ...], Match] = {}
-        self._precedents = [
-            Precedent(n, row.query, match, self.counterpart(match, row.source, row.target))
-            for row, n in rows
-            if (match := self.match(row.source, [(row.target, 1)]))
-        ]
-        self._frames = {self.words(each.query.source): each.match for each in self._precedents}
         cells = [self._vector(each.query) for each in self._precedents]
         self._cells = np.reshape(cells, (len(cells), len(self._tags) * 2))
-
-    def match(self, source: str, targets: Sequence[tuple[str, float]] = ()) -> Match | None:
-        """The word that is likeliest to be inflected: one that is listed, rare, and not in the `targets`."""
-        words = self.words(source)
-
-        def likelihood(match: Match) -> float:
-            kept = sum(p for text, p in targets if match.word in self.words(text))
-            kept /= sum(p for _, p in targets) or 1
-            return (
-                (3 if match.is_listed else match.likeness**2) * (1.4 - kept) / (3 + self.spread[match.word])
-            )
-
-        def fit(match: Match) -> tuple[float, int]:
-            """Of two entries that share a form, the one like the verb of the most similar sentence."""
-            fits = (
-                (
-                    ratio(_without(words, match.word), _without(theirs, other.word)),
-                    _shared_parts(match, other),
-                )
-                for theirs, other in self._frames.items()
-            )
-            return max(fits, default=(0, 0))
-
-        found = [
-            Match(word, likeness, entry, self._index.heads[entry])
-            for word in words
-            for likeness, entry in self._index.similar(word)
-        ]
-        most = max(map(likelihood, found), default=0)
-        best = [match for match in found if likelihood(match) == most]
-        return max(best, key=fit) if best[1:] else next(iter(best), None)
-
-    def counterpart(self, match: Match, source: str, target: str) -> str:
-        """The target's form of the matched word."""
-        new = [word for word in self.words(target) if word == match.word or word not in self.words(source)]
-        return max(
-            new,
-            key=lambda word: (
-                max(ratio(word, part) for part in (match.word, *match.parts.values()))
-                - 3 * min(self.spread[word], 8)
-            ),
-            default="",
-        )
 
     def propose(self, match: Match, query: Query) -> list[Proposal]:
         """Their probabilities sum to the trust that the lexicon has earned on the training rows."""
@@ -145,31 +75,50 @@ class PrincipalParts:
         total = sum(each.probability**2 for each in found) + MIN_SUPPORT**2
         return [each._replace(probability=trust * each.probability**2 / total) for each in found]
 
+    def stand_in(self, match: Match, query: Query) -> Match | None:
+        """A training word of the same column, from the row that is most like the query."""
+        own, found = self._listed.frame(query.source, match), []
+        for nearness, (_, _, asked, theirs, form) in self._nearest(query, NEW_PARADIGM):
+            if theirs.headings & match.headings and theirs.word not in (form, *own):
+                likeness = ratio(own, self._listed.frame(asked.source, theirs)) / 100
+                found.append((nearness * math.exp(SHARPNESS * likeness), theirs))
+        return max(found, key=lambda each: each[0])[1] if found else None
+
     def _supported(self, match: Match, query: Query, without: int) -> list[Proposal]:
         near, found = self._nearest(query, without), defaultdict(list)
         for heading, part in match.parts.items():
             found[part].append((self._states(heading, query), heading))
-            for form, support in self._votes(heading, part, near):
+            for form, support in self._votes(match, heading, near):
                 found[form].append((support, heading))
         proposals = (Proposal(form, sum(s for s, _ in each), max(each)[1]) for form, each in found.items())
         return sorted((p for p in proposals if p.probability), key=lambda p: -p.probability)[:MAX_FORMS]
 
     def _votes(
-        self, heading: str, part: str, near: list[tuple[float, Precedent]]
+        self, match: Match, heading: str, near: list[tuple[float, Precedent]]
     ) -> Iterator[tuple[str, float]]:
         """Precedents that begin or end like the word count most, and a column counts as far as they agree."""
-        votes: dict[Rewrite, float] = defaultdict(float)
-        plain: dict[Rewrite, float] = defaultdict(float)
+        part, particle = match.parts[heading], self._particle(match.entry)
+        votes: dict[Rewrite | None, float] = defaultdict(float)
+        plain: dict[Rewrite | None, float] = defaultdict(float)
         for nearness, precedent in near:
             if precedent.form and (theirs := precedent.match.parts.get(heading)):
-                plain[rewrite := _rewrite(theirs, precedent.form)] += nearness
-                votes[rewrite] += nearness * 2 ** min(4, _shared(part, theirs))
+                plain[rewrite := self._rewrite(theirs, precedent)] += nearness
+                votes[rewrite] += nearness * 2 ** min(4, shared_ends(part, theirs))
         agreement = sum(vote**2 for vote in plain.values()) / (sum(plain.values()) + FAR) ** 2
         total = sum(votes.values()) + FAR
         for rewrite, vote in votes.items():
-            if form := rewrite(part):
-                cut = len(rewrite.old_prefix + rewrite.old_suffix)
-                yield form, agreement**2 * vote / total * PER_LETTER_CUT**cut
+            if not rewrite:
+                yield match.word, agreement**2 * vote / total
+            elif form := rewrite(_marked(part, particle)):
+                cut = len((rewrite.old_prefix + rewrite.old_suffix).replace(PARTICLE, ""))
+                yield form.replace(PARTICLE, particle), agreement**2 * vote / total * PER_LETTER_CUT**cut
+
+    def _rewrite(self, part: str, precedent: Precedent) -> Rewrite | None:
+        """None if an unlisted word stayed as it was, which tells nothing of its entry's forms."""
+        if precedent.form == precedent.match.word and not precedent.match.is_listed:
+            return None
+        particle = self._particle(precedent.match.entry)
+        return _rewrite(_marked(part, particle), _marked(precedent.form, particle))
 
     def _states(self, heading: str, query: Query) -> float:
         """The probability that a heading's tags name the very form that the query needs."""
@@ -206,21 +155,22 @@ class PrincipalParts:
             halves.append(self._tag_weights / 4 * [cell.get(tag, tag[1] == UNNAMED) for tag in self._tags])
         return np.concatenate(halves)
 
-    def _inflecting(self, examples: Sequence[Example], paradigm_count: int) -> dict[str, float]:
+    def _inflecting(self, examples: Sequence[Example]) -> dict[str, float]:
         """How often a change of each category alters a word of the vocabulary. Short changes tell most."""
         weights, altered = defaultdict(list), defaultdict(list)
+        words, spread, few = self._listed.words, self._listed.spread, 1 + len(set(paradigms(examples))) / 8
         for row in examples:
-            lost = set(self.words(row.source)) - set(self.words(row.target))
+            lost = set(words(row.source)) - set(words(row.target))
             for category, _ in _tags(row.change):
                 weights[category].append(0.1 ** len(row.change))
-                altered[category].append(any(self.spread[word] <= 1 + paradigm_count / 8 for word in lost))
+                altered[category].append(any(spread[word] <= few for word in lost))
         return {category: fmean(altered[category], weights[category]) for category in weights}
 
     @cached_property
     def _accuracies(self) -> dict[bool, list[float]]:
         """That of each paradigm when it is left out, for listed and unlisted words. To copy earns nothing."""
         right: dict[bool, dict[int, list[bool]]] = {True: defaultdict(list), False: defaultdict(list)}
-        for paradigm, query, match, form in self._precedents[:: 1 + len(self._precedents) // MAX_TRIALS]:
+        for _, paradigm, query, match, form in self._precedents[:: 1 + len(self._precedents) // MAX_TRIALS]:
             found = self._supported(match, query, paradigm)
             if found and not found[0].form == form == match.word:
                 right[match.is_listed][paradigm].append(found[0].form == form)
@@ -231,19 +181,11 @@ def _tags(change: Iterable[str]) -> list[Tag]:
     return list(values_of(change).items())
 
 
-def _shared(one: str, other: str) -> int:
-    return Prefix.similarity(one, other) + Postfix.similarity(one, other)
-
-
-def _shared_parts(one: Match, other: Match) -> int:
-    return sum(_shared(part, other.parts.get(heading, "")) for heading, part in one.parts.items())
+def _marked(word: str, particle: str) -> str:
+    return PARTICLE.join(word.rsplit(particle, 1)) if particle else word + PARTICLE
 
 
 @lru_cache(1 << 16)
 def _rewrite(old: str, new: str) -> Rewrite:
     a, b, size = SequenceMatcher(None, old, new, False).find_longest_match()
     return Rewrite(old[:a], old[a + size :], new[:b], new[b + size :])
-
-
-def _without(words: Sequence[str], word: str) -> list[str]:
-    return ["" if each == word else each for each in words]
