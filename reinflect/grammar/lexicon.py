@@ -23,7 +23,6 @@ _VARIANTS = re.compile(r"/|;|, | ~ ")
 @dataclass(frozen=True, eq=False)
 class Entry:
     table: str
-    """Empty for a training row, whose entry serves only the words that it lists."""
     where: str
     forms: dict[str, str]
     """By their headings. Of a cell's variants, the first."""
@@ -69,7 +68,7 @@ class Index:
         for entry, heads in self.heads.items():
             for word in dict.fromkeys(heads.values()):
                 self._listing[word].append(entry)
-            for run in _runs(" ".join(heads.values())) if entry.table else ():
+            for run in _runs(" ".join(heads.values())):
                 self._postings[run].append(entry)
         self.similar = lru_cache(1 << 14)(self._similar)
         self._vector = lru_cache(1 << 14)(self._weighted_runs)

@@ -14,11 +14,12 @@ from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.saved import Grammar
 from reinflect.corpus.spelling import Spelling
 from reinflect.grammar.conditions import values_of
-from reinflect.grammar.lexicon import Index, entries, folded
+from reinflect.grammar.lexicon import Index, entries
 from reinflect.grammar.sketch import Sketch, cased
 from reinflect.grammar.tables import respelt
-from reinflect.learner.analysis.listed_forms import TaggedForms, lone_words, of_this_language
+from reinflect.learner.analysis.listed_forms import TaggedForms, of_this_language
 from reinflect.learner.analysis.listed_words import ListedWords, Match
+from reinflect.learner.lone_words import LoneWordLearner
 from reinflect.learner.model import Learner, Ranked, Ranking
 from reinflect.learner.principal_parts import PrincipalParts
 
@@ -37,7 +38,7 @@ class StandIn(NamedTuple):
     replaced: str
 
 
-class InformedLearner(Learner):
+class InformedLearner(LoneWordLearner):
     def __init__(
         self,
         examples: Sequence[Example],
@@ -58,8 +59,9 @@ class InformedLearner(Learner):
         if len(added) > len(examples):
             del added[int(SAMPLE_ROWS * len(examples)) :]
         super().__init__([*examples, *added], seed, weights)
-        index = Index(listed if self._lists_sources else listed + lone_words(examples))
-        self._listed = ListedWords(index, examples, self.orthography)
+        if added:
+            self._lone.clear()  # Whole forms are listed, so a word alone is another cell, not a part of one.
+        self._listed = ListedWords(Index(listed), examples, self.orthography)
         self._parts = PrincipalParts(self._listed, examples, self.features)
         self._sketch = Sketch(grammar, examples)
         self._grounds: dict[tuple[Query, str], list[str]] = defaultdict(list)
@@ -76,14 +78,14 @@ class InformedLearner(Learner):
         answered = self._given | {row.query for row in self._answers}
         known = [row for source in dict.fromkeys(q.source for q in queries) for row in self._siblings(source)]
         taught = Learner.with_answers(self, [*(r for r in known if r.query not in answered), *self._answers])
+        assert isinstance(taught, LoneWordLearner)
 
         def rank(some: Sequence[Query], offered: Sequence[Sequence[str]] = ()) -> Iterator[Ranked]:
             asked = [query if query in answered else self._learners_part(query) for query in some]
-            for query, ranked in zip(some, Learner.rank_all(taught, asked, offered), strict=True):
+            for query, ranked in zip(some, LoneWordLearner.rank_all(taught, asked, offered), strict=True):
                 if query not in answered:
-                    ranked = ranked._replace(
-                        ranking=self._with_affixes(query, self._with_rules(query, ranked))
-                    )
+                    ranking = self._with_affixes(query, self._with_rules(query, ranked))
+                    ranked = ranked._replace(ranking=ranking)
                 yield ranked
 
         stand_ins = [None if query in answered else self._stand_in(query) for query in queries]
@@ -96,7 +98,8 @@ class InformedLearner(Learner):
 
     def prediction(self, query: Query, ranked: Ranked) -> Prediction:
         found = super().prediction(query, ranked)
-        return replace(found, grammar=tuple(dict.fromkeys(self._grounds[query, found.text])))
+        grounds = [*found.grammar, *self._grounds[query, found.text]]
+        return replace(found, grammar=tuple(dict.fromkeys(grounds)))
 
     def _learners_part(self, query: Query) -> Query:
         """Where the affix tables will finish its answer, it is spared the tags that only they know."""
@@ -114,8 +117,8 @@ class InformedLearner(Learner):
         """The learner makes the rest of a sentence better around a word that it knows."""
         match = None if self._lists_sources else self._listed.match(query.source)
         if match and not self._listed.spread[match.word] and (known := self._parts.stand_in(match, query)):
-            source = self._replaced(query.source, match.word, known.word, query)
-            return StandIn(Query(source, query.change), known, match.word)
+            source = self._replaced(query.source, match.word, known.word, query.source)
+            return StandIn(Query(self._spelling.in_case(source), query.change), known, match.word)
         return None
 
     def _with_rules(self, query: Query, ranked: Ranked) -> Ranking:
@@ -154,7 +157,8 @@ class InformedLearner(Learner):
         total, mended = sum(weight for _, _, weight in hosts), []
         for form, probability, heading in self._parts.propose(match, query):
             for text, word, weight in hosts:
-                mended.append((text := self._replaced(text, word, form, query), probability * weight / total))
+                text = self._spelling.in_case(self._replaced(text, word, form, query.source))
+                mended.append((text, probability * weight / total))
                 if probability >= CITED:
                     cell = f"{heading} = {match.entry.forms[heading]}"
                     self._grounds[query, text].append(f"{match.entry.where}: {cell}")
@@ -169,13 +173,6 @@ class InformedLearner(Learner):
                 if match.word not in rest:
                     is_known = all(listed.spread[new] for new in rest.difference(listed.words(query.source)))
                     yield text, word, probability * (1 if is_known else STRAY)
-
-    def _replaced(self, text: str, word: str, form: str, query: Query) -> str:
-        words = (
-            each if folded(each) != word else form.capitalize() if each[0].isupper() else form
-            for each in self.orthography.read(text)
-        )
-        return self._spelling.in_case(self.orthography.write(tuple(words), query.source))
 
 
 def _mixed(ranking: Ranking, stated: Ranking) -> Ranking:

@@ -19,11 +19,19 @@ from reinflect.learner.analysis.listed_words import ListedWords, Match, Preceden
 from reinflect.learner.text.numbering import Floats
 from reinflect.learner.text.pairs import NEW_PARADIGM, UNNAMED, Tag
 
-# These were chosen on the dev sets of `benchmarks.grammar`.
+# These were chosen on the dev sets and folds of `benchmarks.grammar`.
 SHARPNESS, FAR = 5, 0.02
 """How fast a precedent's vote falls with the distance of its cell, and the vote that is too faint to tell."""
 PER_LETTER_CUT, MIN_SUPPORT = 0.8, 0.002
 """Of two columns that are as reliable, the one whose form is used more nearly whole wins."""
+OWN_FORM = 0.7
+"""What an edit of the source's own form counts for: the learner's candidates have a say for it already."""
+LIKELY = 0.5
+"""A word that is less like its entry may have been matched by chance, and has no say on a listed word."""
+UNTRIED = 0.25
+"""The trust in a listed word's precedents, until training has tried them."""
+MIN_STATED = 0.2
+"""Below this, a heading offers nothing: its form would still win wherever no precedent votes."""
 MAX_PRECEDENTS, MAX_TRIALS, MAX_FORMS = 40, 100, 4
 PARTICLE = "\0"
 """Stands for an entry's particle, or ends a word that has none, so that a rewrite fits either kind."""
@@ -57,37 +65,40 @@ class PrincipalParts:
         self, listed: ListedWords, examples: Sequence[Example], features: Callable[[str], Beliefs]
     ) -> None:
         self._listed, self._precedents = listed, listed.precedents
-        self._features, self._particle = (
-            lru_cache(1 << 12)(features),
-            lru_cache(1 << 12)(listed.index.particle),
-        )
+        self._features = lru_cache(1 << 12)(features)
+        self._particle = lru_cache(1 << 12)(listed.index.particle)
         self._inflects = self._inflecting(examples)
         self._tags = [*dict.fromkeys(tag for row in examples for tag in _tags(row.change))]
         self._tags += [(category, UNNAMED) for category in self._inflects]
         self._tag_weights = np.array([max(0.1, self._inflects[category]) for category, _ in self._tags])
         cells = [self._vector(each.query) for each in self._precedents]
         self._cells = np.reshape(cells, (len(cells), len(self._tags) * 2))
+        self._likely_rows = np.flatnonzero(
+            [p.match.likeness >= LIKELY or p.form in p.match.parts.values() for p in self._precedents]
+        )
 
     def propose(self, match: Match, query: Query) -> list[Proposal]:
         """Their probabilities sum to the trust that the lexicon has earned on the training rows."""
-        found, trials = self._supported(match, query, NEW_PARADIGM), self._accuracies[match.is_listed]
-        trust = (sum(trials) + match.is_listed) / (len(trials) + 1)
+        found, trials = self.supported(match, query, NEW_PARADIGM), self._accuracies[match.is_listed]
+        is_stated = any(self.states(match, heading, query) for heading in match.parts)
+        trust = (sum(trials) + match.is_listed * (1 if is_stated else UNTRIED)) / (len(trials) + 1)
         total = sum(each.probability**2 for each in found) + MIN_SUPPORT**2
         return [each._replace(probability=trust * each.probability**2 / total) for each in found]
 
     def stand_in(self, match: Match, query: Query) -> Match | None:
         """A training word of the same column, from the row that is most like the query."""
         own, found = self._listed.frame(query.source, match), []
-        for nearness, (_, _, asked, theirs, form) in self._nearest(query, NEW_PARADIGM):
+        for nearness, (_, _, asked, theirs, form) in self._nearest(match, query, NEW_PARADIGM):
             if theirs.headings & match.headings and theirs.word not in (form, *own):
                 likeness = ratio(own, self._listed.frame(asked.source, theirs)) / 100
                 found.append((nearness * math.exp(SHARPNESS * likeness), theirs))
         return max(found, key=lambda each: each[0])[1] if found else None
 
-    def _supported(self, match: Match, query: Query, without: int) -> list[Proposal]:
-        near, found = self._nearest(query, without), defaultdict(list)
+    def supported(self, match: Match, query: Query, without: int) -> list[Proposal]:
+        """The forms with most support, from the headings' tags and all paradigms but `without`."""
+        near, found = self._nearest(match, query, without), defaultdict(list)
         for heading, part in match.parts.items():
-            found[part].append((self._states(heading, query), heading))
+            found[part].append((self.states(match, heading, query), heading))
             for form, support in self._votes(match, heading, near):
                 found[form].append((support, heading))
         proposals = (Proposal(form, sum(s for s, _ in each), max(each)[1]) for form, each in found.items())
@@ -98,41 +109,43 @@ class PrincipalParts:
     ) -> Iterator[tuple[str, float]]:
         """Precedents that begin or end like the word count most, and a column counts as far as they agree."""
         part, particle = match.parts[heading], self._particle(match.entry)
-        votes: dict[Rewrite | None, float] = defaultdict(float)
-        plain: dict[Rewrite | None, float] = defaultdict(float)
+        votes: dict[Rewrite, float] = defaultdict(float)
+        plain: dict[Rewrite, float] = defaultdict(float)
         for nearness, precedent in near:
             if precedent.form and (theirs := precedent.match.parts.get(heading)):
-                plain[rewrite := self._rewrite(theirs, precedent)] += nearness
+                their_particle = self._particle(precedent.match.entry)
+                rewrite = _rewrite(_marked(theirs, their_particle), _marked(precedent.form, their_particle))
+                plain[rewrite] += nearness
                 votes[rewrite] += nearness * 2 ** min(4, shared_ends(part, theirs))
         agreement = sum(vote**2 for vote in plain.values()) / (sum(plain.values()) + FAR) ** 2
         total = sum(votes.values()) + FAR
         for rewrite, vote in votes.items():
-            if not rewrite:
-                yield match.word, agreement**2 * vote / total
-            elif form := rewrite(_marked(part, particle)):
+            if form := rewrite(_marked(part, particle)):
                 cut = len((rewrite.old_prefix + rewrite.old_suffix).replace(PARTICLE, ""))
-                yield form.replace(PARTICLE, particle), agreement**2 * vote / total * PER_LETTER_CUT**cut
+                wholeness = PER_LETTER_CUT**cut * (OWN_FORM if cut and part == match.word else 1)
+                yield form.replace(PARTICLE, particle), agreement**2 * vote / total * wholeness
 
-    def _rewrite(self, part: str, precedent: Precedent) -> Rewrite | None:
-        """None if an unlisted word stayed as it was, which tells nothing of its entry's forms."""
-        if precedent.form == precedent.match.word and not precedent.match.is_listed:
-            return None
-        particle = self._particle(precedent.match.entry)
-        return _rewrite(_marked(part, particle), _marked(precedent.form, particle))
+    def states(self, match: Match, heading: str, query: Query) -> float:
+        """The probability that a heading's tags name the very form that the query needs.
 
-    def _states(self, heading: str, query: Query) -> float:
-        """The probability that a heading's tags name the very form that the query needs."""
+        A listed word shares what the headings leave unsaid, such as its person. Another word may not.
+        """
         stated = values_of(Change.parse(heading))
-        cell, others = self._cell(query), (c for c, _ in _tags(query.change) if c not in stated)
+        cell = self._cell(query)
+        others = dict.fromkeys(
+            c for c, _ in (_tags(query.change) if match.is_listed else cell) if c not in stated
+        )
         holds = math.prod(cell.get(tag, 0) for tag in stated.items())
-        return holds * math.prod(1 - self._inflects.get(category, 1) for category in others)
+        probability = holds * math.prod(1 - self._inflects.get(category, 1) for category in others)
+        return probability if probability >= MIN_STATED else 0
 
-    def _nearest(self, query: Query, without: int) -> list[tuple[float, Precedent]]:
+    def _nearest(self, match: Match, query: Query, without: int) -> list[tuple[float, Precedent]]:
         """The rows of one paradigm share the vote of the nearest of them."""
-        distances = abs(self._cells - self._vector(query)).sum(axis=1)
+        rows = self._likely_rows if match.is_listed else np.arange(len(self._precedents))
+        distances = abs(self._cells[rows] - self._vector(query)).sum(axis=1)
         groups = defaultdict(list)
         for row in np.argsort(distances, kind="stable")[:MAX_PRECEDENTS]:
-            if (precedent := self._precedents[row]).paradigm != without:
+            if (precedent := self._precedents[rows[row]]).paradigm != without:
                 groups[precedent.paradigm].append((math.exp(-SHARPNESS * distances[row]), precedent))
         return [
             (nearness * group[0][0] / sum(each for each, _ in group), precedent)
@@ -171,7 +184,7 @@ class PrincipalParts:
         """That of each paradigm when it is left out, for listed and unlisted words. To copy earns nothing."""
         right: dict[bool, dict[int, list[bool]]] = {True: defaultdict(list), False: defaultdict(list)}
         for _, paradigm, query, match, form in self._precedents[:: 1 + len(self._precedents) // MAX_TRIALS]:
-            found = self._supported(match, query, paradigm)
+            found = self.supported(match, query, paradigm)
             if found and not found[0].form == form == match.word:
                 right[match.is_listed][paradigm].append(found[0].form == form)
         return {is_listed: list(map(fmean, each.values())) for is_listed, each in right.items()}

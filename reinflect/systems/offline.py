@@ -39,11 +39,11 @@ class Offline:
 
     def _build(self, weights: Any) -> "Learner":
         from reinflect.learner.informed import InformedLearner
-        from reinflect.learner.model import Learner
+        from reinflect.learner.lone_words import LoneWordLearner
 
         if self._grammar:
             return InformedLearner(self._examples, self._seed, weights, self._grammar)
-        return Learner(self._examples, self._seed, weights)
+        return LoneWordLearner(self._examples, self._seed, weights)
 
     def _train(self) -> bytes:
         import numpy as np

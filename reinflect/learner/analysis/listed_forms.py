@@ -1,4 +1,4 @@
-"""Turn a lexicon into training rows, and one-word training rows into a lexicon."""
+"""Keep the lexicons that are of the training rows' language, and turn them into more rows."""
 
 import logging
 from collections import Counter, defaultdict
@@ -44,16 +44,6 @@ def of_this_language(entries: Sequence[Entry], examples: Sequence[Example]) -> l
                 "%s is left out: it is not spelt like the training rows. Is it another language?", name
             )
     return kept
-
-
-def lone_words(examples: Sequence[Example]) -> list[Entry]:
-    """An entry for each source that is one word, with those of its targets that are too."""
-    found: dict[str, Entry] = {}
-    for row in examples:
-        if " " not in row.source + row.target:
-            entry = Entry("", f"training row {row.id}".strip(), {"Source": row.source})
-            found.setdefault(row.source, entry).forms[str(row.change)] = row.target
-    return list(found.values())
 
 
 class TaggedForms:
