@@ -37,7 +37,7 @@ def check(paths: Tables, *, grammar: Paths = (), quick: bool = False, seed: int 
 
     A dev or test file is compared with its train file, and a zip with the test files, if they are given.
     `quick` leaves out the learner's opinion of the training rows, and so does giving a zip.
-    The affixes and rules of `grammar` are tried on each table that has targets.
+    The lexicons, affixes and rules of `grammar` are tried on each table that has targets.
     """
     return list(findings(paths, grammar=grammar, quick=quick, seed=seed))
 

@@ -1,4 +1,4 @@
-"""Try a grammar's affixes and rules on the rows of a table."""
+"""Try a grammar's lexicons, affixes and rules on the rows of a table."""
 
 from collections.abc import Iterator
 
@@ -6,17 +6,23 @@ from reinflect.checks.oddities import Numbered, Oddity
 from reinflect.corpus.saved import Grammar
 from reinflect.corpus.training import TrainingSet
 from reinflect.grammar.affixes import Morph
+from reinflect.grammar.lexicon import entries
 from reinflect.grammar.sketch import Sketch
 from reinflect.grammar.sounds import Rule
 from reinflect.grammar.tables import respelt
 
 
 def trials(grammar: Grammar, rows: Numbered) -> Iterator[Oddity]:
-    """For each affix and rule, the lines that it explains and those that contradict it."""
+    """For each lexicon, affix and rule, the lines that it explains and those that contradict it."""
     if not (rows := [(line, row) for line, row in rows if row.target]):
         return
     training = TrainingSet([row for _, row in rows])
-    sketch = Sketch(respelt(grammar, training.spelling.apply), training.examples)
+    grammar = respelt(grammar, training.spelling.apply)
+    if listed := entries(grammar):
+        from reinflect.checks.lexicons import lexicon_trials  # It loads the learner's libraries.
+
+        yield from lexicon_trials(listed, training.examples, [line for line, _ in rows])
+    sketch = Sketch(grammar, training.examples)
     affixes = (morph for morph in sketch.morphology.morphs if morph.form)
     stated: list[Morph | Rule] = [*affixes, *sketch.rules]
     for each in stated:

@@ -2,7 +2,7 @@
 
 It looks for conflicting targets, typos in tags, mixed apostrophes, swapped words, and rows
 that the learner doubts. Give a zip together with its data folder to compare it with the test files.
-With --grammar, it says which rows each affix and rule explains, and which contradict it.
+With --grammar, it says which rows each lexicon, affix and rule explains, and which contradict it.
 """
 
 import sys
