@@ -23,8 +23,10 @@ from reinflect.corpus.spelling import normalize
 from reinflect.corpus.training import TrainingSet
 from reinflect.corpus.words import word_set
 from reinflect.errors import InputError
-from reinflect.files import PathLike, refuse_to_overwrite
+from reinflect.files import PathLike, Paths, refuse_to_overwrite
+from reinflect.grammar.tables import grammar_files
 from reinflect.systems import trained
+from reinflect.systems.settings import Settings
 from reinflect.teaching.cells import Cells, change_to
 
 PER_SOURCE = 10
@@ -42,9 +44,14 @@ def make_queries(
     changes: str | Change | Sequence[str | Change] = (),
     per_source: int = PER_SOURCE,
     all_cells: bool = False,
+    grammar: Paths = (),
+    seed: int = 0,
     overwrite: bool = False,
 ) -> Table:
-    """Pair each sentence with the named `changes`, `all_cells` of its paradigm, or `per_source` changes."""
+    """Pair each sentence with the named `changes`, `all_cells` of its paradigm, or `per_source` changes.
+
+    For `all_cells`, the learner works out each sentence's own cell, with this `grammar` and `seed`.
+    """
     if per_source < 1:
         raise InputError("--per-source must be at least 1")
     named = list(
@@ -57,7 +64,9 @@ def make_queries(
     known, listed = read_tables(train), read_sentences(sentences)
     if output:
         format_of(output)
-        refuse_to_overwrite(output, [table.name for table in (*known, listed)], overwrite)
+        refuse_to_overwrite(
+            output, [*(table.name for table in (*known, listed)), *grammar_files(grammar)], overwrite
+        )
     if CHANGE in listed.columns and any(map(normalize, listed.column(CHANGE))):
         log.warning("%s: its %s column is not used", listed.name, CHANGE)
     training = TrainingSet(read_examples(known))
@@ -75,7 +84,9 @@ def make_queries(
         )
         chosen = [
             [change for cell in cells.around(own) if (change := change_to(cell, own))]
-            for own in cells.of_sources(sources, trained.train(known))
+            for own in cells.of_sources(
+                sources, trained.train(known, settings=Settings(seed=seed), grammar=grammar)
+            )
         ]
     else:
         limit_rows(len(sources) * (len(named) or min(per_source, attested.count)), name)

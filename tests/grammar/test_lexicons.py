@@ -4,11 +4,16 @@ from pathlib import Path
 import pytest
 
 import reinflect
+from reinflect.corpus.example import Query
 from reinflect.corpus.io.cells import format_cells
 from reinflect.grammar.lexicon import Index, entries
 from reinflect.grammar.reading import read_grammar, read_grammars
 from reinflect.grammar.tables import respelt
 from reinflect.learner.analysis.listed_forms import of_this_language
+from reinflect.learner.analysis.listed_words import ListedWords
+from reinflect.learner.model import Learner, Ranked
+from reinflect.learner.principal_parts import PrincipalParts
+from reinflect.learner.text.orthography import Orthography
 from reinflect.systems import edit_trees, offline
 from tests.loopback import serve
 
@@ -100,6 +105,97 @@ def test_words_teach_sentences_and_a_saved_system_keeps_them(cli):
     assert reinflect.load("saved").predict("ene bira", "WHEN:THEN").text == "ene tuko"
     shown = cli("explain", "--model", "saved", "--source", "ene bira", "--change", "WHEN:THEN").out
     assert shown.startswith("ene tuko\n") and "verbs.csv, line 8: forma larga = tuko" in shown
+
+
+def test_one_word_rows_teach_sentences_with_no_grammar(cli):
+    words = [["gona", "WHEN:THEN", "gonu"], ["Gona.", "WHEN:THEN", "wepi."], ["bira", "WHEN:THEN", "tuko"]]
+    asked = [
+        [f"ene {verb}{end}", "MOOD:ASK", f"ke ene {verb}{end}"] for verb in VERBS for end in ("a", "esh")
+    ]
+    rows = [*training(), *asked, *words, ["ene bira", "WHEN:THEN", "ene said so"]]
+    system = reinflect.train(write("train.tsv", rows))
+    assert system.predict("ene gona", "WHEN:THEN").text == "ene wepi"
+    assert system.predict("ene gona", "WHEN:THEN, MOOD:ASK").text == "ke ene wepi"
+    assert system.predict("ene gona", "MOOD:ASK").text == "ke ene gona"
+    assert system.predict("ene bira", "WHEN:THEN").text == "ene said so"
+    shown = cli("explain", "--train", "train.tsv", "--source", "ene gona", "--change", "WHEN:THEN").out
+    assert "Gona. → wepi." in shown
+
+
+def principal_parts(lexicon, rows):
+    examples = reinflect.read_examples(write("train.tsv", rows))
+    index = Index(entries(read_grammar(write("verbs.csv", lexicon))))
+    listed = ListedWords(index, examples, Orthography(row.source for row in examples))
+    return listed, PrincipalParts(listed, examples, lambda source: [])
+
+
+def proposed(lexicon, rows, source, change):
+    listed, parts = principal_parts(lexicon, rows)
+    return [each.form for each in parts.propose(listed.match(source), Query(source, change))]
+
+
+def test_of_two_listed_words_the_one_in_the_sources_usual_column_is_inflected():
+    listed, _ = principal_parts([*LEXICON, ["", "wola", "soon"]], training())
+    assert listed.match("ene soon bira").word == listed.match("ene bira soon").word == "bira"
+
+
+def test_an_ending_goes_inside_a_particle():
+    lexicon = [*LEXICON, ["", "kalaup", "kaleshup"], ["", "fesaup", "foshup"], ["", "bup", "sup"]]
+    assert proposed(lexicon, training(), "ene fesaup", "WHEN:THEN, WHO:3")[0] == "foshmiup"
+    lexicon.remove(["", "kalaup", "kaleshup"])
+    assert proposed(lexicon, training(), "ene fesaup", "WHEN:THEN, WHO:3")[0] == "foshupmi"
+
+
+def test_rows_that_only_resemble_an_entry_have_no_say_on_its_words():
+    lexicon = [HEADER, ["", "kamota", "kifu"], ["", "bira", "tuko"]]
+    assert principal_parts(lexicon, training())[0].precedents
+    assert not proposed(lexicon, training(), "ene bira", "WHEN:THEN")
+
+
+def test_a_tagged_form_is_not_offered_for_a_cell_that_needs_more():
+    lexicon = [["WHEN:NOW", "WHEN:THEN"], ["bywo", "tuxo"]]
+    rows = [*training(), *([f"ene {verb}a", "WHO:2", f"ene {verb}at"] for verb in VERBS)]
+    rows += [[f"ene {verb}a", "WHO:2, WHEN:THEN", f"ene {verb}esht"] for verb in VERBS]
+    rows = [row for row in rows if row[1] != "WHO:3"]
+    assert proposed(lexicon, rows, "ene bywo", "WHEN:THEN") == ["tuxo"]
+    assert not proposed(lexicon, rows, "ene bywo", "WHEN:THEN, WHO:2")
+
+
+def test_the_learner_frames_a_new_verb_as_it_does_a_known_one(monkeypatch):
+    def rank_all(self, queries, offered=()):
+        for query in queries:
+            verb = query.source.split()[1]
+            ranking = [(f"olo {verb}mi", 0.9)] if verb[:-1] in VERBS else [(f"ene {verb}mi", 0.2)]
+            yield Ranked(ranking, [], ())
+
+    monkeypatch.setattr(Learner, "rank_all", rank_all)
+    system = reinflect.train(write("train.tsv", training()), grammar=write("verbs.csv", LEXICON))
+    assert system.predict("ene bira", "WHEN:THEN, WHO:3").text == "olo tukomi"
+
+
+@pytest.mark.parametrize("header", [HEADER, ["Gloss", "WHEN:NOW", "WHEN:THEN"]])
+def test_check_counts_the_rows_for_a_lexicon_and_names_the_cell_that_one_contradicts(cli, header):
+    rows = [*training(), ["ene bira", "WHEN:THEN", "ene tuka"]]
+    if header == HEADER:  # The user's own heading means what the rows show, so they must agree on it.
+        rows = [[source, change, target.removesuffix("mi")] for source, change, target in rows]
+    grammar = write("verbs.csv", [header, *LEXICON[1:]]), write("nouns.csv", [HEADER, ["", "xy", "xyz"]])
+    found = cli("check", write("train.tsv", rows), "--quick", "--json", "--grammar", *grammar).json()
+    explained, against, untried = (each for each in found if ".csv" in each["message"])
+    assert "verbs.csv (explains 12 rows and contradicts 1)" in explained["message"]
+    assert (against["level"], against["lines"]) == ("warning", [20])
+    assert f"verbs.csv, line 8: {header[2]} = tuko" in against["message"]
+    assert "no row tries nouns.csv" in untried["message"]
+
+
+def test_queries_for_every_cell_train_with_the_grammar(cli, monkeypatch):
+    seen = []
+    monkeypatch.setattr(offline, "build", lambda *given: seen.append(given[1]) or edit_trees.build(*given))
+    Path("list.txt").write_text("ene bira\n")
+    files = "--train", write("train.tsv", training()), "--grammar", write("verbs.csv", LEXICON)
+    queries = "queries", *files, "--input", "list.txt", "--all-cells", "--output"
+    assert cli(*queries, "q.tsv").code == 0
+    assert [list(each.grammar) for each in seen] == [["verbs.csv"]]
+    assert cli(*queries, "verbs.csv", "--overwrite").code == 2
 
 
 def test_a_lexicon_of_another_language_is_left_out():

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from reinflect.cli.shared_options import WithTrain
 from reinflect.options import WithOverwrite, option
+from reinflect.systems.settings import LearnerSettings
 from reinflect.teaching.queries import PER_SOURCE, make_queries
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(WithOverwrite, WithTrain):
+class Options(WithOverwrite, LearnerSettings, WithTrain):
     input: Path = option(
         "one sentence a line, a table with a Source column, or Toolbox or FLEx text", metavar="FILE"
     )
@@ -32,6 +33,8 @@ def run(options: Options) -> None:
         changes=options.changes,
         per_source=options.per_source,
         all_cells=options.all_cells,
+        grammar=options.grammar,
+        seed=options.seed,
         overwrite=options.overwrite,
     )
     print(f"Wrote {len(table.rows)} queries to {options.output}")
