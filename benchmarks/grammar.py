@@ -1,6 +1,6 @@
 """Dev accuracy with and without a grammar, the cost of a wrong lexicon, and the time of a large one.
 
-Name some of `gain`, `wrong` and `time` to run only those.
+Name some of `gain`, `folds`, `wrong` and `time` to run only those.
 """
 
 import random
@@ -10,7 +10,8 @@ from statistics import fmean
 from time import process_time
 
 from benchmarks import data_folder
-from benchmarks.data_sets import DataSet, data_sets
+from benchmarks.data_sets import DataSet, data_sets, splits
+from reinflect import Example
 from reinflect.corpus.training import TrainingSet
 from reinflect.grammar.reading import read_grammar
 from reinflect.grammar.tables import respelt
@@ -19,7 +20,7 @@ from reinflect.learner.model import Learner
 from reinflect.systems.offline import learner
 
 WORKED = Path(__file__).parents[1] / "data" / "grammars"
-LEXEMES = 10_000
+LEXEMES, FOLDS = 10_000, 5
 
 
 def grammar_of(data: DataSet) -> dict:
@@ -31,10 +32,18 @@ def grammar_of(data: DataSet) -> dict:
     return read_grammar([path for path in places if path.exists()])
 
 
+def hits(train: list[Example], held: list[Example], grammar: dict) -> list[bool]:
+    training = TrainingSet(train)
+    found = learner(training.examples, 0, grammar).predict_all([training.adapt(row.query) for row in held])
+    return [training.written(p).text == row.target for p, row in zip(found, held, strict=True)]
+
+
 def accuracy(data: DataSet, grammar: dict) -> float:
-    training, dev = TrainingSet(data.train()), data.dev()
-    found = learner(training.examples, 0, grammar).predict_all([training.adapt(row.query) for row in dev])
-    return 100 * fmean(training.written(p).text == row.target for p, row in zip(found, dev, strict=True))
+    return 100 * fmean(hits(data.train(), data.dev(), grammar))
+
+
+def cross_validated(data: DataSet, grammar: dict) -> float:
+    return 100 * fmean(hit for fold in splits(data.train(), FOLDS) for hit in hits(*fold, grammar))
 
 
 def with_slips(grammar: dict) -> dict:
@@ -71,6 +80,11 @@ def main(parts: list[str]) -> None:
         for data, grammar in sets.items():
             if grammar:
                 print(f"{data.name}: {accuracy(data, {}):.1f} alone, {accuracy(data, grammar):.1f} with it")
+    if "folds" in parts:
+        alone, informed = (cross_validated(lexicons[0], grammar) for grammar in ({}, sets[lexicons[0]]))
+        print(
+            f"{lexicons[0].name}: {alone:.1f} alone, {informed:.1f} with it, on held-out training paradigms"
+        )
     if "wrong" in parts:
         for data, other in zip(lexicons, lexicons[1:] + lexicons[:1], strict=True):
             print(
@@ -85,4 +99,4 @@ def main(parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["gain", "wrong", "time"])
+    main(sys.argv[1:] or ["gain", "folds", "wrong", "time"])
