@@ -43,9 +43,8 @@ class LoneWordLearner(Learner):
         mended, rests = {}, {}
         for (query, each), first in zip(lone.items(), firsts, strict=True):
             ranking = self._with_form(query.source, each, first.ranking)
-            if not (
-                rest := Change(tuple(tag for tag in query.change if tag not in each.row.change.features))
-            ):
+            rest = Change(tuple(tag for tag in query.change if tag not in each.row.change.features))
+            if not rest:
                 mended[query] = ranking
             elif ranking[0][0] != first.ranking[0][0]:  # Otherwise the row tells the learner nothing new.
                 rests[query] = Query(ranking[0][0], rest), ranking[0][1]
