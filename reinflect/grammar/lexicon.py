@@ -6,7 +6,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+
+from rapidfuzz.distance import Postfix
 
 from reinflect.corpus.saved import Grammar
 from reinflect.errors import InputError
@@ -21,7 +23,6 @@ _VARIANTS = re.compile(r"/|;|, | ~ ")
 @dataclass(frozen=True, eq=False)
 class Entry:
     table: str
-    """Empty for a training row, whose entry serves only the words that it lists."""
     where: str
     forms: dict[str, str]
     """By their headings. Of a cell's variants, the first."""
@@ -67,10 +68,27 @@ class Index:
         for entry, heads in self.heads.items():
             for word in dict.fromkeys(heads.values()):
                 self._listing[word].append(entry)
-            for run in _runs(" ".join(heads.values())) if entry.table else ():
+            for run in _runs(" ".join(heads.values())):
                 self._postings[run].append(entry)
         self.similar = lru_cache(1 << 14)(self._similar)
         self._vector = lru_cache(1 << 14)(self._weighted_runs)
+
+    def particle(self, entry: Entry) -> str:
+        """An ending of all the entry's forms that also makes one entry of another.
+
+        `darle, dale` beside `dar, da` shows `le`, which is then found in `decirle, dile` too.
+        """
+        ending = _common_ending(*self.heads[entry].values())
+        return ending if ending in self._particles else ""
+
+    @cached_property
+    def _particles(self) -> set[str]:
+        return {
+            ending
+            for heads in self.heads.values()
+            if (ending := _common_ending(*heads.values()))
+            and 2 * sum(word.removesuffix(ending) in self._listing for word in heads.values()) > len(heads)
+        }
 
     def _similar(self, word: str) -> list[tuple[float, Entry]]:
         """The entries that list the word, or else the one that shares most of its rarer runs of letters."""
@@ -97,6 +115,10 @@ class Index:
         }
         length = math.hypot(*weights.values())
         return {run: weight / length for run, weight in weights.items()}
+
+
+def _common_ending(first: str, *others: str) -> str:
+    return first[len(first) - min((Postfix.similarity(first, other) for other in others), default=0) :]
 
 
 def _runs(text: str) -> Counter[str]:
