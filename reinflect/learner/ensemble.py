@@ -4,7 +4,7 @@ import copy
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from itertools import accumulate
 from typing import NamedTuple
@@ -15,8 +15,7 @@ from reinflect.learner.analysis.classifier import Analyser, Beliefs
 from reinflect.learner.analysis.derivation import derived_pairs
 from reinflect.learner.proposers.analogy import Analogy
 from reinflect.learner.proposers.grafts import Graft, Grafter
-from reinflect.learner.proposers.loglinear.rewriter import EDITING, REGENERATING, Rewriter
-from reinflect.learner.proposers.loglinear.skeleton import function_words, skeleton_alignments
+from reinflect.learner.proposers.loglinear.rewriter import Rewriter
 from reinflect.learner.proposers.neural.network import Weights
 from reinflect.learner.proposers.neural.networks import COMPOSING, SENTENCES, WORDS, Networks
 from reinflect.learner.proposers.neural.roles import Tools
@@ -81,7 +80,7 @@ class Ensemble:
             self._analogy = Analogy(pairs, alignments, lexicon)
             self._siblings = Siblings(given, analyser, aligner)
             self._grafter = Grafter(pairs, lexicon, aligner, self.precedents)
-            self._rewriters = dict(self._train_rewriters(pairs, alignments, seed))
+            self._rewriter = self._train_rewriter(pairs, alignments, seed)
 
     def with_siblings(self, pairs: Sequence[Pair]) -> "Ensemble":
         """The same ensemble, with more known forms to start from. Nothing is trained."""
@@ -90,12 +89,37 @@ class Ensemble:
         return taught
 
     def answer(self, queries: Sequence[Pair], offered: Sequence[Sequence[Words]]) -> list[Answered]:
-        """The source is always a candidate, and so is any string that is `offered`."""
+        """The source is always a candidate, and so is any string that is `offered`.
+
+        A common word that is typed without its accent is read as usual. Where it stays, it stays as typed.
+        """
+        variants = [self.lexicon.variants(query.source) for query in queries]
+        answers = self._answer(
+            [
+                query._replace(source=_respelt(query.source, own))
+                for query, own in zip(queries, variants, strict=True)
+            ],
+            [
+                [_respelt(words, own) for words in theirs]
+                for theirs, own in zip(offered, variants, strict=True)
+            ],
+        )
+        return [
+            each._replace(
+                candidates=[_respelt(words, typed) for words in each.candidates],
+                grafts=[graft._replace(words=_respelt(graft.words, typed)) for graft in each.grafts],
+            )
+            for each, own in zip(answers, variants, strict=True)
+            for typed in [{usual: word for word, usual in own.items()}]
+        ]
+
+    def _answer(self, queries: Sequence[Pair], offered: Sequence[Sequence[Words]]) -> list[Answered]:
         reading = self.networks.read(queries)
-        found = {name: rewriter.propose(queries) for name, rewriter in self._rewriters.items()} | {
+        found = {
+            "editing": self._rewriter.propose(queries),
             "networks": reading.proposals(),
             "analogy": list(map(self._analogy.propose, queries)),
-            "siblings": self._siblings.propose(queries, self._rewriters["editing"].propose),
+            "siblings": self._siblings.propose(queries, self._rewriter.propose),
             "siblings by networks": self._siblings.propose(
                 queries, lambda q: self.networks.read(q).proposals()
             ),
@@ -137,18 +161,17 @@ class Ensemble:
         grafts = self._grafter.grafts(query.source, self._siblings.nearest(query), candidates)
         return Answered(NBest(features, context), candidates, grafts, beliefs)
 
-    def _train_rewriters(
-        self, pairs: Sequence[Pair], alignments: Sequence[list[Link]], seed: int
-    ) -> Iterator[tuple[str, Rewriter]]:
+    def _train_rewriter(self, pairs: Sequence[Pair], alignments: Sequence[list[Link]], seed: int) -> Rewriter:
         order = [*random.Random(seed).sample(range(self._rows), self._rows), *range(self._rows, len(pairs))]
         read = accumulate((len(pairs[row].source) for row in order), initial=0)
         rows = sorted(row for row, words in zip(order, read, strict=False) if words < LOGLINEAR_WORDS)
-        some, tools = [pairs[row] for row in rows], (self.lexicon, self.analyser, seed)
-        yield "editing", Rewriter(EDITING, some, [alignments[row] for row in rows], *tools, {})
-        if self._composes:
-            functional = function_words(pairs[: self._rows], alignments[: self._rows], self.lexicon)
-            skeletons = skeleton_alignments(some, self.aligner, self.lexicon, functional)
-            yield "regenerating", Rewriter(REGENERATING, some, skeletons, *tools, functional)
+        return Rewriter(
+            [pairs[n] for n in rows], [alignments[n] for n in rows], self.lexicon, self.analyser, seed
+        )
+
+
+def _respelt(words: Words, spellings: Mapping[str, str]) -> Words:
+    return tuple(spellings.get(word, word) for word in words)
 
 
 def _must_compose(pairs: Sequence[Pair]) -> bool:

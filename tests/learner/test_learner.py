@@ -71,6 +71,11 @@ def test_nonsense_has_little_confidence_and_a_reason(system, source, change, rea
     assert prediction.confidence < 0.2 and reason in " ".join(prediction.doubts)
 
 
+def test_a_common_word_with_a_stray_accent_is_understood_and_stays_as_typed(system):
+    assert system.predict("Ene má nizorpa wiwi.", "POL:YES").text == "Ene nizorpa wiwi."
+    assert system.predict("Ene má nizorpa wiwi.", "WHEN:THEN").text == "Ene má nizorpesh wiwi."
+
+
 def test_it_shows_the_sources_stems_and_features(system):
     prediction = system.predict("Tusu ma tazorpesh wiwi.", "WHO:1")
     assert "zorp" in prediction.stems and not prediction.doubts

@@ -31,11 +31,11 @@ def test_a_name_keeps_its_capital_and_another_first_word_loses_it():
     assert [orthography.read(text)[0] for text in ("Ana vino", "Vino ella")] == ["Ana", "vino"]
 
 
-@given(words, words, st.booleans())
-def test_an_alignments_script_makes_its_target(source, target, inwards):
+@given(words, words)
+def test_an_alignments_script_makes_its_target(source, target):
     state = State()
-    for choice in script(aligner((source, target)).align(source, target), {}, inwards):
-        state = advance(state, choice, source, inwards)
+    for choice in script(aligner((source, target)).align(source, target)):
+        state = advance(state, choice, source)
     assert state.done == target
 
 
@@ -56,6 +56,12 @@ def test_a_value_spreads_to_sentences_that_leave_it_alone_and_is_denied_to_the_s
 def test_a_derived_change_restores_the_sources_own_value():
     change = change_between((("POL", "NO"),), (("WHEN", "THEN"),), [(("POL", "YES"), 0.9)])
     assert set(change) == {("POL", "YES"), ("WHEN", "THEN")}
+
+
+def test_only_a_new_word_is_a_variant_and_only_of_a_common_one():
+    lexicon = Lexicon([Pair(("te'", stem), (), ("te'", "ma", stem), n) for n, stem in enumerate("xyzw")])
+    assert lexicon.variants(("te", "ma\u0301", "x'", "ta")) == {"te": "te'", "ma\u0301": "ma"}
+    assert lexicon.variants(("te", "te'", "ma")) == {}
 
 
 def test_vowels_are_found_in_another_script():

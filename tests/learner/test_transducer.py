@@ -48,7 +48,7 @@ def test_it_scores_any_string_and_copies_letters_that_it_never_saw():
     transducer = Transducer("abc", [], Lexicon([Pair(("ab",), (), ("abc",))]).sounds, backwards=False)
     transducer.weights = network.initial_weights(64, 512, np.random.default_rng(0))
     transducer.weights["action_bias"][network.COPY] = 8
-    source = Input(tuple("aжb"), [1, 1, 1], {})
+    source = Input(tuple("aжb"), [1, 1, 1], transducer.features({}, []))
     [found] = transducer.propose([source])
     [[copy, other]] = transducer.score([source], [[tuple("aжb"), tuple("aщb")]])
     assert max(found, key=found.get) == tuple("aжb") and sum(found.values()) <= 1

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
+import regex
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
-from reinflect.learner.text.pairs import Pair
+from reinflect.corpus.spelling import APOSTROPHES
+from reinflect.learner.text.pairs import Pair, Words
 from reinflect.learner.text.sounds import SoundClasses
 
 UNKNOWN, RARE, COMMON = range(3)
@@ -18,6 +20,7 @@ COMMON_SHARE = 0.015
 GRAMMATICAL_SHARE = 0.1
 VARIANT_SIMILARITY = 85
 RUN = 4
+_MARKS = regex.compile(rf"[\p{{M}}{APOSTROPHES}]")
 
 
 class Lexicon:
@@ -38,12 +41,19 @@ class Lexicon:
         self._common = max(2, COMMON_SHARE * paradigms)
         self._grammatical = max(5, GRAMMATICAL_SHARE * paradigms)
         self._common_words = [word for word, spread in self.spread.items() if spread > self._common]
+        by_spread = sorted(self._common_words, key=self.spread.__getitem__)
+        self._unmarked = {_MARKS.sub("", word): word for word in by_spread}
         self.standard = lru_cache(maxsize=1 << 16)(self._standard)
 
     def familiarity(self, word: str, in_training: bool) -> int:
         """A training word's own paradigm does not count, so that it looks as new as a query's will."""
         others = self.spread[word] - in_training
         return COMMON if others >= self._common else RARE if others > 0 else UNKNOWN
+
+    def variants(self, words: Words) -> dict[str, str]:
+        """Each new word that is a common one but for its accents or apostrophes, with that common word."""
+        found = {word: self._unmarked.get(_MARKS.sub("", word)) for word in words if word not in self.spread}
+        return {word: usual for word, usual in found.items() if usual and usual not in words}
 
     def run_spread(self, run: str) -> int:
         """The most paradigms that can hold this run of letters."""

@@ -17,16 +17,15 @@ def word_contexts(sentence: Sentence, state: State) -> Contexts:
     """Keep, drop or inflect the next word, or start a new one?"""
     n, names, kinds, done, last = state.position, sentence.names, sentence.kinds, state.done, state.last
     word, kind, inflected = sentence.words[n], kinds[n], min(state.inflected, 2)
-    name, written, gap = names[n] if kind != UNKNOWN else None, sentence.last_written(state), sentence.gaps[n]
-    pending = names[n - 1] if last == DROP else gap[state.run] if state.run < len(gap) else ""
+    name, written = names[n] if kind != UNKNOWN else None, sentence.last_written(state)
+    pending = names[n - 1] if last == DROP else ""
     ending, made = done[-1] if done else "", ("", "", "", *state.made[-3:])
     where = min(n, 2), min(state.run, 3)
-    unused = [*(hint for hint in gap if hint not in state.made), "", ""]
     return (
         [
             (names[n - 1], name), (name, names[n + 1]), (kinds[n - 1], kind, kinds[n + 1]), names[n],
             word[:4], names[n + 1][:2], (kind, min(len(word), 8) // 2), (ending[-2:], last), (written, name),
-            done[-2:], (done[:1], where), (written, pending), made[-2], made[-3], unused[0], unused[1],
+            done[-2:], (done[:1], where), (written, pending), made[-2], made[-3],
         ],
         [
             None, word[:1], word[:2], word[:3], word[-1:], word[-2:], word[-3:], pending, names[n + 1],
@@ -63,7 +62,7 @@ def affix_contexts(sentence: Sentence, state: State) -> Contexts:
     """Which letter of the affix comes next?"""
     added, cut, rest = state.added, state.cuts[state.side], sentence.unspelt(state)
     stem = state.stem if state.side == SUFFIX else state.stem[::-1]
-    word, a1, a2 = (" " if sentence.inwards else stem[-8:]) + added, added[-1:], added[-2:]
+    word, a1, a2 = stem[-8:] + added, added[-1:], added[-2:]
     shape = word.translate(sentence.sounds)
     vowel = word[shape.rfind(VOWEL)] if VOWEL in shape else ""
     written, made = state.done[-1] if state.done else "", state.made[-1] if state.made else ""
@@ -82,8 +81,8 @@ def affix_contexts(sentence: Sentence, state: State) -> Contexts:
             (added, sentence.words_left[state.position], state.inflected > 0),
             (added, sentence.before(state)),
         ],
-        [a1, word[-2:], (added, cut, state.stem if state.run else "")],
-        [added, (a2, state.stem if state.run else "")],
+        [a1, word[-2:], (added, cut)],
+        [added, a2],
         [a1, shape[-len(a2) :] if a2 else ""],
     )
 

@@ -2,11 +2,10 @@
 
 `yo canto` becomes `ella cantaba` by: drop `yo`; start a word with `e`, and spell `lla`; inflect `canto`,
 which is to cut one letter from its end and none from its start, and to spell `aba` after it and nothing
-before it; stop. Affixes are spelt outwards from the stem or inwards from the edge, so a prefix is just a
-suffix read backwards.
+before it; stop. Affixes are spelt outwards from the stem, so a prefix is just a suffix read backwards.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reinflect.learner.text.alignment import Link, affixes
@@ -18,8 +17,8 @@ PREFIX, SUFFIX = range(2)
 END = ""
 MAX_CUT = 14
 
-Choice = int | str | tuple[str]
-"""At a word: what to do with it, a new word's first letter, or its stem. Later: a length, or a letter."""
+Choice = int | str
+"""At a word: what to do with it, or a new word's first letter. Later: a length, or a letter."""
 
 
 class State(NamedTuple):
@@ -42,15 +41,13 @@ class State(NamedTuple):
     added: str = ""
 
 
-def advance(state: State, choice: Choice, source: Words, inwards: bool) -> State:
+def advance(state: State, choice: Choice, source: Words) -> State:
     stage, position, done, last, made, inflected, run, side, stem, cuts, suffix, added = state
     if stage == WORD:
         if choice == KEEP:
             return State(WORD, position + 1, done + source[position : position + 1], KEEP, made, inflected)
         if choice == DROP:
             return State(WORD, position + 1, done, DROP, made, inflected)
-        if isinstance(choice, tuple):
-            return State(AFFIX, position, done, last, made, inflected, run + 1, stem=choice[0])
         if isinstance(choice, str):
             return State(NEW_WORD, position, done, last, made, inflected, run + 1, added=choice)
         return State(CUT, position, done, INFLECT, made, inflected, stem=source[position])
@@ -63,31 +60,24 @@ def advance(state: State, choice: Choice, source: Words, inwards: bool) -> State
         return State(*state[:11], f"{added}{choice}")
     if stage == AFFIX and side == SUFFIX:
         return State(AFFIX, *state[1:7], PREFIX, stem, cuts, added)
-    word = added + stem + suffix[::-1] if inwards or stage == NEW_WORD else added[::-1] + stem + suffix
-    if run:
-        return State(WORD, position, (*done, word), NEW, (*made, word), inflected, run)
+    if stage == NEW_WORD:
+        return State(WORD, position, (*done, added), NEW, (*made, added), inflected, run)
+    word = added[::-1] + stem + suffix
     return State(WORD, position + 1, (*done, word), INFLECT, (*made, f"{added} {suffix}"), inflected + 1)
 
 
-def script(links: Sequence[Link], families: Mapping[str, str], inwards: bool) -> Iterator[Choice]:
-    """The choices that make an alignment. A new word that has a family is built on its stem."""
-
-    def spelt(word: str, stem: str) -> Iterator[str]:
-        prefix, suffix = affixes(word, stem)
-        yield from (*suffix[::-1], END, *prefix, END) if inwards else (*suffix, END, *prefix[::-1], END)
-
+def script(links: Sequence[Link]) -> Iterator[Choice]:
+    """The choices that make an alignment."""
     for old, new, stem in links:
         if old == new:
             yield KEEP
         elif stem and max(cut := [len(affix) for affix in affixes(old, stem)]) <= MAX_CUT:
             yield from (INFLECT, cut[SUFFIX], cut[PREFIX])
-            yield from spelt(new, stem)
+            prefix, suffix = affixes(new, stem)
+            yield from (*suffix, END, *prefix[::-1], END)
         else:
             if old:
                 yield DROP
-            if family := families.get(new):
-                yield (family,)
-                yield from spelt(new, family)
-            elif new:
+            if new:
                 yield from (*new, END)
     yield KEEP

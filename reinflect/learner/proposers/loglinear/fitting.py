@@ -11,19 +11,12 @@ from reinflect.learner.text.numbering import Flags, Floats, Ints, spread
 
 EPOCHS, BATCHES, DROPOUT = 4, 20, 0.2
 IMPOSSIBLE = -1e4
-
-
-class LearningRates(NamedTuple):
-    """Learning rates."""
-
-    plain: float
-    """For a context by itself."""
-    crossed: float
-    """For a context crossed with a query feature, at least."""
-    informative: float
-    """More for each nat by which the query feature helps to predict the choice in that context."""
-    paradigms: float
-    """A feature that is in so many paradigms learns at half speed."""
+PLAIN_RATE, CROSSED_RATE = 0.24, 0.16
+"""The learning rates for a context by itself, and at least for one that is crossed with a query feature."""
+RATE_A_NAT = 0.64
+"""More for each nat by which the query feature helps to predict the choice in that context."""
+HALF_RATE_PARADIGMS = 2
+"""A feature that is in so many paradigms learns at half speed."""
 
 
 class Decisions(NamedTuple):
@@ -63,7 +56,6 @@ def learning_rates(
     paradigms: Ints,
     keys: Ints,
     families: Ints,
-    base: LearningRates,
 ) -> Floats:
     """A rate for each feature, from how much its query feature adds to its context in predicting the outcome.
 
@@ -85,8 +77,8 @@ def learning_rates(
     family_gain = np.bincount(family, gain) / (np.bincount(family, totals) + 2)
     informative = np.clip((gain + 5 * family_gain[family]) / (totals + 5), 0, 0.7)
     spreads = spread(matrix, paradigms[owners])
-    rates = np.where(feature == 0, base.plain, base.crossed + base.informative * informative)
-    return (rates * spreads / (spreads + base.paradigms)).astype(np.float32)
+    rates = np.where(feature == 0, PLAIN_RATE, CROSSED_RATE + RATE_A_NAT * informative)
+    return (rates * spreads / (spreads + HALF_RATE_PARADIGMS)).astype(np.float32)
 
 
 def fit(decisions: Decisions, right: Flags, importance: Floats, rates: Floats, seed: int) -> Floats:

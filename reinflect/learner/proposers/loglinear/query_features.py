@@ -15,7 +15,7 @@ TIERS = PLAIN, WITH_CHANGE, WITH_FEATURES, WITH_ALL, WITH_LETTERS = range(5)
 """How many query features a context is crossed with."""
 
 # Features that are less direct than a requested tag start weaker.
-PART, FORMER, COMBINATION, NEIGHBOUR = 0.5, 0.5, 0.5, 0.7
+PART, FORMER, INFERRED, COMBINATION, NEIGHBOUR = 0.5, 0.5, 0.5, 0.5, 0.7
 
 USUAL = 0.15
 """Categories that change in a smaller share of the pairs also pool their values, as oblique cases can."""
@@ -32,10 +32,9 @@ class Bundle(NamedTuple):
 class QueryFeatures:
     """Numbers the query features. Number 0 is true of everything, so that a context also counts by itself."""
 
-    def __init__(self, pairs: Sequence[Pair], trust: float) -> None:
+    def __init__(self, pairs: Sequence[Pair]) -> None:
         changes = Counter(category for pair in pairs for category, _ in pair.change)
         self._usual = {category for category, count in changes.items() if count >= USUAL * len(pairs)}
-        self._trust = trust
         self._numbers = Numbering({(None, None): 0})
         self.learning = True
 
@@ -60,7 +59,7 @@ class QueryFeatures:
             (("was", c), value): FORMER * probability for (c, value), probability in own if c in changed
         }
         target = [(tag, 1.0) for tag in change] + [
-            (tag, self._trust * probability)
+            (tag, INFERRED * probability)
             for tag, probability in own
             if tag[0] not in changed and tag[1] != UNNAMED
         ]

@@ -7,16 +7,15 @@ from reinflect.learner.proposers.loglinear.edits import END, Choice, State, adva
 from reinflect.learner.text.pairs import Words
 
 MAX_NEW_WORDS = 8
+WIDTH, MARGIN = 5, 5.5
+"""A hypothesis is dropped when it is so many places or nats behind the best."""
 
 
 class Beam:
     """Hypotheses wait for each other after each source word, so that only like is compared with like."""
 
-    def __init__(
-        self, source: Words, width: int, margin: float, longest_spelling: int, inwards: bool
-    ) -> None:
-        self._source, self._longest, self._inwards = source, longest_spelling, inwards
-        self._width, self._margin = width, margin
+    def __init__(self, source: Words, longest_spelling: int) -> None:
+        self._source, self._longest = source, longest_spelling
         self.active: list[tuple[float, State]] = [(0.0, State())]
         self._waiting: list[tuple[float, State]] = []
         self.results: dict[Words, float] = {}
@@ -33,12 +32,12 @@ class Beam:
         extensions.sort(key=lambda extension: -extension[0])
         ahead = sorted((score for score, _ in self._waiting), reverse=True)
         best = max(ahead[:1] + [score for score, _, _ in extensions[:1]], default=0)
-        floor = max([best - self._margin, *ahead[self._width - 1 : self._width]])
+        floor = max([best - MARGIN, *ahead[WIDTH - 1 : WIDTH]])
         self.active = []
         for score, state, choice in extensions:
-            if score < floor or len(self.active) == self._width:
+            if score < floor or len(self.active) == WIDTH:
                 break
-            following = advance(state, choice, self._source, self._inwards)
+            following = advance(state, choice, self._source)
             if following.run <= MAX_NEW_WORDS:
                 (self._waiting if following.position > state.position else self.active).append(
                     (score, following)
@@ -50,11 +49,7 @@ class Beam:
         ranked = sorted(self._waiting, key=lambda hypothesis: -hypothesis[0])
         self._waiting = []
         if ranked and ranked[0][1].position <= len(self._source):
-            self.active = [
-                (score, state)
-                for score, state in ranked[: self._width]
-                if score > ranked[0][0] - self._margin
-            ]
+            self.active = [(score, state) for score, state in ranked[:WIDTH] if score > ranked[0][0] - MARGIN]
         else:
-            for score, state in ranked[: 2 * self._width]:
+            for score, state in ranked[: 2 * WIDTH]:
                 self.results[state.done] = self.results.get(state.done, 0) + math.exp(score)

@@ -1,7 +1,7 @@
 """A source sentence as a rewriter sees it, whatever the change."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from reinflect.learner.proposers.loglinear.edits import DROP, MAX_CUT, NEW, PREFIX, SUFFIX, State
 from reinflect.learner.text.alignment import Link, affixes
@@ -29,33 +29,16 @@ class Affixes:
 
 
 class Sentence:
-    """The `ignored` words are not rewritten but left in `gaps`, as hints for building them again.
+    """The lists about words have two more places for the edges, so that any word has neighbours."""
 
-    The lists about words have two more places for the edges, so that any word's neighbours can be indexed.
-    """
-
-    def __init__(
-        self,
-        words: Words,
-        paradigm: int,
-        lexicon: Lexicon,
-        known: Affixes,
-        ignored: Collection[str],
-        inwards: bool,
-    ) -> None:
+    def __init__(self, words: Words, paradigm: int, lexicon: Lexicon, known: Affixes) -> None:
         self.paradigm, self.affixes, self.sounds = paradigm, known, lexicon.sounds
-        self.inwards = inwards
         standard = list(map(lexicon.standard, words))
         familiarity = {word: lexicon.familiarity(word, paradigm != NEW_PARADIGM) for word in standard}
         self.frame = tuple(word if familiarity[word] == COMMON else "" for word in standard)
         self.outline = tuple(map(bool, self.frame))
         self.following = dict(zip(["", *standard], [*self.frame, None], strict=True))
-        self.gaps: list[list[str]] = [[]]
-        for word in standard:
-            self.gaps[-1].append(word) if word in ignored else self.gaps.append([])
-        self.source = tuple(word for word, name in zip(words, standard, strict=True) if name not in ignored)
-        self.words = (*self.source, "", "")
-        self.names = (*(word for word in standard if word not in ignored), "", "")
+        self.source, self.words, self.names = words, (*words, "", ""), (*standard, "", "")
         self.kinds = [familiarity[word] + COMMON * (GLUE in word) if word else EDGE for word in self.names]
         self.words_left, self.rare_left = [0], [0]
         for word, kind in zip(self.source[::-1], self.kinds[-3::-1], strict=True):
@@ -64,7 +47,7 @@ class Sentence:
 
     def before(self, state: State) -> str:
         """The source word before the current one."""
-        return gap[-1] if (gap := self.gaps[state.position]) else self.names[state.position - 1]
+        return self.names[state.position - 1]
 
     def last_written(self, state: State) -> str | None:
         """None for a word of the vocabulary, whose identity would teach nothing."""
@@ -80,11 +63,8 @@ class Sentence:
     def removed(self, state: State) -> str:
         """What the letters now being spelt stand in for: a cut affix, or a word of the source."""
         if state.stem:
-            return state.cuts[state.side][:: -1 if self.inwards else 1]
-        if state.last == DROP:
-            return self.words[state.position - 1]
-        hints = self.gaps[state.position][max(0, state.run - 2) :]
-        return next((word for word in hints if word[0] == state.added[0] and word not in state.made), "")
+            return state.cuts[state.side]
+        return self.words[state.position - 1] if state.last == DROP else ""
 
     def unspelt(self, state: State) -> str:
         """The part of `removed` that lies beyond what has been spelt again."""

@@ -21,7 +21,7 @@ from reinflect.learner.proposers.loglinear.edits import (
     Choice,
     State,
 )
-from reinflect.learner.proposers.loglinear.fitting import Decisions, LearningRates, fit, learning_rates
+from reinflect.learner.proposers.loglinear.fitting import Decisions, fit, learning_rates
 from reinflect.learner.proposers.loglinear.query_features import Bundle
 from reinflect.learner.proposers.loglinear.sentence import ECHOES, Sentence
 from reinflect.learner.text.numbering import Floats, Ints
@@ -60,7 +60,6 @@ class Stage:
         choices: Sequence[Choice],
         pairs: Sequence[Pair],
         families: Ints,
-        base_rates: LearningRates,
         seed: int,
     ) -> None:
         self._kind = kind
@@ -81,9 +80,7 @@ class Stage:
         repeats = Counter(target for _, target in {(id(pair), pair.target) for pair in pairs})
         novelty = np.array([1 / repeats[pair.target] for pair in pairs], np.float32)
         outcomes = named if kind != CUT else (named[decisions.owners] == decisions.options).astype(int)
-        rates = learning_rates(
-            decisions, outcomes, novelty, paradigms, self._crossing.keys, families, base_rates
-        )
+        rates = learning_rates(decisions, outcomes, novelty, paradigms, self._crossing.keys, families)
         self._weights = fit(
             decisions, right, np.array([pair.weight for pair in pairs], np.float32), rates, seed
         )

@@ -124,7 +124,9 @@ def _draw(scripts: Sequence[Script], rng: np.random.Generator) -> Iterator[Scrip
         yield from (scripts[index] for index in rng.permutation(taken).tolist())
 
 
-def _pack(drawn: Iterator[Script], length: int, width: int) -> tuple[Array, Array, Sequence[Array]]:
+def _pack(
+    drawn: Iterator[Script], length: int, width: int
+) -> tuple[Array, Array, tuple[Array, Array, Array, Array]]:
     """Owner 0 is the padding. Examples that find no room wait for the next step."""
     shape = STEPS_AT_ONCE, LETTERS_A_STEP // length, length
     sources, targets = np.zeros((4, *shape), np.float32), np.zeros((7, *shape), np.int32)

@@ -23,6 +23,8 @@ from reinflect.progress import track
 MAX_STEPS, MIN_LETTERS_A_STEP = 12_000, 4
 MIN_LETTERS = 400
 """With fewer in all the targets, a network does not even learn to copy, so none is trained."""
+MANY_LETTERS = 6000
+"""With more, only a plan's first two roles are trained, which bounds the time."""
 
 
 class Plan(NamedTuple):
@@ -34,8 +36,8 @@ class Plan(NamedTuple):
     """How much all the derived pairs weigh at most, beside all the given ones."""
 
 
-SENTENCES = Plan([(Editor, 7), (WordEditor, 7)], derived=0.5)
-WORDS = Plan([(Editor, 10), (Editor, 10)], derived=2)
+SENTENCES = Plan([(Editor, 7)], derived=0.5)
+WORDS = Plan([(Editor, 10)] * 3, derived=4)
 COMPOSING = Plan([(Generator, 13), (WordEditor, 10)], derived=1)
 
 
@@ -53,7 +55,7 @@ class Networks:
         letters = sum(len(spell(pair.target)) + 1 for pair in given)
         planned = [
             (member, _steps(rate, letters))
-            for role, rate in plan.roles
+            for role, rate in plan.roles[: 2 if letters > MANY_LETTERS else None]
             for backwards in (False, True)
             if letters >= MIN_LETTERS and (member := role(pairs, tools, backwards)).can_train
         ]
@@ -163,8 +165,9 @@ class Reading:
         return by_role
 
     def _undoing(self, candidates: Sequence[Sequence[Words]]) -> dict[int, Array]:
-        """By query, how readily two editors turn each candidate back into the source: a noisy channel."""
-        editors = [member for member in self._members if not isinstance(member, Generator)][:2]
+        """By query, how readily half the editors turn each candidate into the source: a noisy channel."""
+        editors = [member for member in self._members if not isinstance(member, Generator)]
+        del editors[len(editors) // 2 :]
         backs = [
             (index, Pair(words, change_between(query.change, (), own)), after(query.change, own))
             for index, (query, own) in enumerate(zip(self._queries, self.beliefs, strict=True))
