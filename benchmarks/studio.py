@@ -17,6 +17,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urljoin
 
 import regex
 
@@ -34,6 +35,8 @@ from tests.studio.running import studio
 LANGUAGES = ("bribri", "guarani", "maya", "nahuatl_omitlan")
 METHODS = ("typing", "editing the source", "fixed sheet", "studio")
 QUESTIONS, ANSWERS = 2000, 100
+RUN = 5
+"""So many answers go to the questions that the studio chooses, and then so many to one sentence."""
 
 
 def official(language: str, split: str) -> Table:
@@ -154,15 +157,18 @@ def make_maya_project(path: Path) -> None:
             suggester.wait()
 
 
-# From the key to the frame that shows the next question; and to the answered sentence being up to date.
+# From the key to the frame that shows the next question; and to the answered sentence being up to date: on
+# the screen if the review keeps to that sentence, or else on the server.
 TIME_AN_ANSWER = """async () => {
   const shown = document.querySelector("#question"), start = performance.now();
   const sentence = `review?of=${shown.querySelector("[name=question]").value}`;
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "1", bubbles: true }));
   do await new Promise(requestAnimationFrame); while (shown.isConnected);
   const next = performance.now() - start;
-  while ((await (await fetch(sentence)).text()).includes("data-waiting"))
-    await new Promise((resolve) => setTimeout(resolve, 50));
+  const isWaiting = async () => location.search.includes("of=")
+    ? document.querySelector("[data-waiting]")
+    : (await (await fetch(sentence)).text()).includes("data-waiting");
+  while (await isWaiting()) await new Promise((resolve) => setTimeout(resolve, 50));
   const updated = performance.now() - start;
   await (await fetch("/static/studio.css")).text();
   return [next, updated, performance.now() - start - updated];
@@ -183,7 +189,12 @@ def show_latency(folder: Path) -> None:
             page.fill("#speaker", "speaker")
             page.wait_for_selector("#status progress:indeterminate", state="detached", timeout=0)
             times = []
-            for _ in range(ANSWERS):
+            for number in range(ANSWERS):
+                if number and number % RUN == 0:
+                    within = (
+                        f"?of={page.input_value('#options [name=question]')}" if number // RUN % 2 else ""
+                    )
+                    page.goto(urljoin(page.url, f"review{within}"))
                 page.wait_for_selector("[data-waiting]", state="detached")
                 page.wait_for_timeout(700)  # The quickest of speakers.
                 times.append(page.evaluate(TIME_AN_ANSWER))

@@ -132,7 +132,7 @@ def review() -> str:
     speaker = normalize(unquote(request.cookies.get("speaker", "")))
     own = (one for one in reversed(project.standing.values()) if one.speaker == speaker and not one.file)
     paradigm = project.sentences.get(about.query.source, []) if about else []
-    g.suggester.hurry(row.id for row in paradigm)
+    g.suggester.hurry([row.id for row in (question, *paradigm) if row])
     return render_template(
         "review.html",
         question=question,

@@ -4,7 +4,6 @@ import logging
 import secrets
 import socket
 import sqlite3
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -43,8 +42,6 @@ def serve(path: Path, port: int, seed: int, announce: Callable[[str], None]) -> 
     port, token = listener.getsockname()[1], secrets.token_urlsafe()
     with listener, Projects(path.absolute(), seed) as projects:
         projects.open(projects.first.name)
-        # A request gives up the GIL at each read and write. The learner would then keep it for 5 ms.
-        sys.setswitchinterval(0.0005)
         for name in ("reinflect.teaching.exercise", "reinflect.teaching.export", "waitress.queue"):
             logging.getLogger(name).setLevel(logging.ERROR)  # They advise on command-line options.
         app = create_app(projects, port, token)

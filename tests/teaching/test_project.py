@@ -5,6 +5,7 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 
 from reinflect import SAMPLE, InputError, Prediction
 from reinflect.checks.oddities import Oddity
-from reinflect.teaching.project import intake, outputs
+from reinflect.teaching.project import intake, learning, outputs
 from reinflect.teaching.project import suggester as suggesting
 from reinflect.teaching.project.reviewing import changed_letters, give_answer, next_question
 from reinflect.teaching.project.store import Project
@@ -208,7 +209,7 @@ class Recorder:
     """Stands in for the learner, whose suggestion is the number of answers that it was given since."""
 
     def __init__(self):
-        self.trainings, self.asked, self.since = [], [], []
+        self.trainings, self.batches, self.asked, self.since = [], [], [], []
 
     def __call__(self, examples, seed):
         self.trainings.append([row.target for row in examples])
@@ -219,13 +220,38 @@ class Recorder:
         return self
 
     def predict_all(self, queries):
+        self.batches.append(queries)
         self.asked += [query.source for query in queries]
         return [Prediction(str(len(self.since)), 0.5) for _ in queries]
 
 
-def test_an_answer_renews_its_own_sentence_and_training_waits_for_more(project, monkeypatch):
-    monkeypatch.setattr(suggesting, "learner", recorder := Recorder())
+@pytest.fixture
+def recorder(monkeypatch):
+    """The workers' functions run in this process, where they find it."""
 
+    def worker(function):
+        return SimpleNamespace(call=lambda _, *arguments: function(*arguments))
+
+    monkeypatch.setattr(suggesting, "Worker", worker)
+    monkeypatch.setattr(learning, "learner", recorder := Recorder())
+    return recorder
+
+
+def test_a_new_answers_siblings_go_together_before_all_else_and_the_shown_one_first(project, recorder):
+    drop(project, "more.tsv", "Source\tChange\n" + "".join(f"{s}\tT{n}\n" for s in "ab" for n in range(9)))
+    a, b = ([row.id for row in project.sentences[source]] for source in "ab")
+    with project.lock:  # No prediction starts meanwhile.
+        suggester = suggesting.Suggester(project)
+        answer(project, b[0], "b b")
+        suggester.notice()
+        suggester.hurry([b[-1], a[-1]])
+    with closing(suggester):
+        suggester.wait()
+    siblings, others, *_ = ([project.question(query).id for query in batch] for batch in recorder.batches[1:])
+    assert siblings == [b[-1], *b[1:-1]] and others == [a[-1], 2, 3, 4]
+
+
+def test_an_answer_renews_its_own_sentence_and_training_waits_for_more(project, recorder):
     def follow():
         recorder.asked.clear()
         suggester.notice()
@@ -251,17 +277,16 @@ def test_an_answer_renews_its_own_sentence_and_training_waits_for_more(project, 
     assert recorder.trainings[3] == recorder.trainings[2]
 
 
-def test_the_learners_doubts_stand_beside_their_rows(project, monkeypatch):
-    monkeypatch.setattr(suggesting, "learner", Recorder())
-    monkeypatch.setattr(suggesting, "suspects", lambda rows, _: [Oddity("suspect", (rows[0][0],), "odd")])
+def test_the_learners_doubts_stand_beside_their_rows(project, recorder, monkeypatch):
+    monkeypatch.setattr(learning, "suspects", lambda rows, _: [Oddity("suspect", (rows[0][0],), "odd")])
     with closing(suggesting.Suggester(project)) as suggester:
         suggester.look_for_slips()
         suggester.wait()
     assert outputs.findings(project, suggester.suspects) == {1: ["odd"]}
 
 
-def test_a_learner_that_fails_is_reported_and_answers_go_on(project, monkeypatch):
-    monkeypatch.setattr(suggesting, "learner", lambda *_: 1 / 0)
+def test_a_learner_that_fails_is_reported_and_answers_go_on(project, recorder, monkeypatch):
+    monkeypatch.setattr(learning, "learner", lambda *_: 1 / 0)
     with closing(suggesting.Suggester(project)) as suggester:
         suggester.wait()
         assert suggester.failure == "division by zero"

@@ -1,6 +1,7 @@
 // The server draws every page. This sends its forms, puts its pages in place, and gives buttons their keys.
 
 const POLL_MS = 250;
+const QUICK_POLL_MS = 50;  // While the suggestions on the screen are being renewed.
 const SETTLE_MS = 500;  // For so long after the suggestions change unasked, a number was meant for the old ones.
 const words = document.body.dataset;
 const $ = (selector) => document.querySelector(selector);
@@ -48,7 +49,7 @@ const isEdited = (field) => field.value !== field.defaultValue;
 async function poll() {
   const mine = turn;
   if (!sending && $("[data-busy], [data-waiting]")) {
-    const address = $("[data-waiting]") ? $("#question")?.dataset.address ?? location.href : "status";
+    const address = $("#question")?.dataset.address ?? ($("[data-waiting]") ? location.href : "status");
     const page = await fetchPage(address).catch(() => null);
     for (const part of mine === turn && !sending && page ? page.querySelectorAll("[data-live]") : []) {
       const old = document.getElementById(part.id);
@@ -59,7 +60,7 @@ async function poll() {
       old.replaceWith(part);
     }
   }
-  setTimeout(poll, POLL_MS);
+  setTimeout(poll, $("#paradigm[data-waiting]") && $("#options button") ? QUICK_POLL_MS : POLL_MS);
 }
 
 // Sending forms. The page moves on only when the server has stored the change; an error leaves it as it is.

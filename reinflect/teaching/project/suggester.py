@@ -2,26 +2,24 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from reinflect.checks.oddities import Oddity
-from reinflect.checks.suspects import suspects
-from reinflect.corpus.example import Example
+from reinflect.corpus.example import Example, Query
+from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.training import TrainingSet
-from reinflect.systems.offline import learner
+from reinflect.teaching.project.learning import Predictor, find_slips
 from reinflect.teaching.project.store import Answer, Project
-
-if TYPE_CHECKING:
-    from reinflect.learner.model import Learner
+from reinflect.teaching.project.worker import AFTER_PAGES, LAST, Worker
 
 MIN_NEW_ANSWERS, MIN_GROWTH = 5, 0.1
 """The learner is trained again after so many new answers, which must also add this share to what it had."""
-QUESTIONS_AT_ONCE = 8
-"""Few, so that the siblings of a new answer never wait long for their turn."""
+SIBLINGS_AT_ONCE, OTHERS_AT_ONCE = 20, 4
+"""A batch costs as much as several questions, so a new answer's siblings go together. The others go in small
+batches, which the siblings never wait long behind."""
 
 Job = Callable[[], None]
 
@@ -31,12 +29,11 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class _Trained:
     answers: dict[int, Answer]
-    training: TrainingSet
-    learner: "Learner"
+    predictor: Worker[[list[Query], list[Example]], list[Prediction]]
 
 
 class Suggester:
-    """One thread trains. Another predicts, with the last learner and the answers given since."""
+    """Each learner has a process. While one trains, the last one predicts, with the answers given since."""
 
     def __init__(self, project: Project, seed: int = 0) -> None:
         self.project, self.seed = project, seed
@@ -46,7 +43,8 @@ class Suggester:
         self._trained: _Trained | None = None
         self._wanted: dict[int, Answer] = {}
         self._noticed = project.standing
-        self._queued: dict[int, None] = {}
+        self._siblings: dict[int, None] = {}
+        self._others: dict[int, None] = {}
         self._predicting: list[int] = []
         self._changed = threading.Condition(project.lock)
         self.notice()
@@ -60,9 +58,9 @@ class Suggester:
             changed = [project.answers[id] for id in before.keys() ^ now.keys()]
             sources = {project.questions[answer.question].query.source for answer in changed}
             waiting = project.open_questions()
-            urgent = [question.id for question in waiting if question.query.source in sources]
-            new = [question.id for question in waiting if not question.suggestion]
-            self._noticed, self._queued = now, dict.fromkeys([*urgent, *self._queued, *new])
+            siblings = [question.id for question in waiting if question.query.source in sources]
+            self._noticed, self._siblings = now, dict.fromkeys([*siblings, *self._siblings])
+            self._others |= dict.fromkeys(question.id for question in waiting if not question.suggestion)
             self._plan_training()
             self._changed.notify_all()
 
@@ -78,10 +76,13 @@ class Suggester:
         if wanted.keys() != self._wanted.keys():
             self._wanted, self.is_training, self.failure = wanted, True, ""
 
-    def hurry(self, ids: Iterable[int]) -> None:
-        """Those of these questions that are waiting go first."""
+    def hurry(self, ids: Sequence[int]) -> None:
+        """Those of these questions that are waiting go first in their queue."""
         with self._changed:
-            self._queued = dict.fromkeys(filter(self._queued.__contains__, ids)) | self._queued
+            self._siblings, self._others = (
+                dict.fromkeys(filter(queue.__contains__, ids)) | queue
+                for queue in (self._siblings, self._others)
+            )
 
     def look_for_slips(self) -> None:
         with self._changed:
@@ -90,7 +91,8 @@ class Suggester:
 
     def stale(self) -> set[int]:
         """The questions whose suggestions are about to be made or renewed."""
-        return {*self._queued, *self._predicting} if self._trained or self.is_training else set()
+        can_predict = self._trained or self.is_training
+        return {*self._siblings, *self._others, *self._predicting} if can_predict else set()
 
     def wait(self) -> None:
         with self._changed:
@@ -98,7 +100,7 @@ class Suggester:
 
     def close(self) -> None:
         with self._changed:
-            self._closed = True
+            self._closed, self._trained = True, None
             self._changed.notify_all()
 
     def _work(self, next_job: Callable[[], Job | None]) -> None:
@@ -128,33 +130,33 @@ class Suggester:
         return None
 
     def _train(self, answers: dict[int, Answer], examples: list[Example]) -> None:
-        training = TrainingSet(examples) if examples else None
-        trained = _Trained(answers, training, learner(training.examples, self.seed)) if training else None
+        trained = None
+        if examples:
+            trained = _Trained(answers, Worker(Predictor(TrainingSet(examples), self.seed)))
+            trained.predictor.call(LAST if self._trained else AFTER_PAGES, [], [])
         with self._changed:
             self._trained, self.is_training = trained, answers is not self._wanted
-            self._queued |= dict.fromkeys(question.id for question in self.project.open_questions())
+            self._others |= dict.fromkeys(question.id for question in self.project.open_questions())
 
     def _check(self, rows: list[tuple[int, Example]]) -> None:
-        self.suspects = list(suspects(rows, self.seed))
-        self.is_checking = False
+        found = Worker(find_slips).call(LAST, rows, self.seed)
+        with self._changed:
+            self.suspects, self.is_checking = found, False
 
     def _predicting_job(self) -> Job | None:
-        if not (trained := self._trained) or not self._queued:
+        ids = list(islice(self._siblings, SIBLINGS_AT_ONCE)) or list(islice(self._others, OTHERS_AT_ONCE))
+        if not (trained := self._trained) or not ids:
             return None
-        self._predicting = list(islice(self._queued, QUESTIONS_AT_ONCE))
-        for id in self._predicting:
-            del self._queued[id]
+        self._predicting = ids
+        for id in ids:
+            self._siblings.pop(id, None)
+            self._others.pop(id, None)
         since = [answer for id, answer in self.project.standing.items() if id not in trained.answers]
-        return partial(self._predict, trained, self._predicting, self.project.examples(since))
+        queries = [self.project.questions[id].query for id in ids]
+        return partial(self._predict, trained, ids, queries, self.project.examples(since))
 
-    def _predict(self, trained: _Trained, ids: list[int], answers: list[Example]) -> None:
-        training = trained.training
-        adapted = [
-            Example(query.source, query.change, training.spelling.apply(row.typed_target))
-            for row in answers
-            for query in [training.adapt(row.query)]
-        ]
-        queries = [training.adapt(self.project.questions[id].query) for id in ids]
-        predictions = trained.learner.with_answers(adapted).predict_all(queries)
-        self.project.store_suggestions(dict(zip(ids, map(training.written, predictions), strict=True)))
-        self._predicting = []
+    def _predict(self, trained: _Trained, ids: list[int], queries: list[Query], since: list[Example]) -> None:
+        predictions = trained.predictor.call(AFTER_PAGES, queries, since)
+        with self._changed:
+            self.project.store_suggestions(dict(zip(ids, predictions, strict=True)))
+            self._predicting = []
