@@ -9,6 +9,7 @@ from pathlib import Path
 from reinflect.errors import InputError
 from reinflect.files import reserved, safe_name
 from reinflect.teaching.project.intake import MAX_NAME_CHARACTERS
+from reinflect.teaching.project.schema import is_project
 from reinflect.teaching.project.store import Project
 from reinflect.teaching.project.suggester import Suggester
 
@@ -32,7 +33,9 @@ class Projects(ExitStack):
         self._lock = threading.Lock()
 
     def names(self) -> list[str]:
-        return sorted({*self._open, *(path.name for path in self.first.parent.glob(f"*{SUFFIX}"))})
+        # An open project is not read: closing a file drops the locks that SQLite has on it.
+        others = (path for path in self.first.parent.glob(f"*{SUFFIX}") if path.name not in self._open)
+        return sorted({*self._open, *(path.name for path in others if is_project(path))})
 
     def find(self, name: str) -> OpenProject | None:
         return self._open.get(name) or (self.open(name) if name in self.names() else None)

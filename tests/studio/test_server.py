@@ -13,6 +13,7 @@ import pytest
 import reinflect.studio
 from reinflect import read_table
 from reinflect.studio.spanish import spanish
+from reinflect.teaching.project.store import Project
 from tests.studio.running import studio
 
 QUESTIONS = "Source\tChange\tTranslation\nna kelo\tNEG\tI sing\nna suno\tNEG\t\n"
@@ -73,6 +74,14 @@ def test_only_the_folders_projects_are_served(client):
         and Path("Bribri-2.reinflect").exists()
     )
     assert "Bribri-2" in client.get("start").text
+
+
+def test_a_saved_system_is_not_listed_as_a_project(client):
+    reinflect.train([("na palo", "NEG", "ma na palo")], "edit-trees").save("system.reinflect")
+    Path("folder.reinflect").mkdir()
+    Project(Path("other.reinflect")).close()
+    assert re.findall(r'href="/projects/(.*?)/start"', client.get("start").text) == ["other.reinflect"]
+    assert client.get(client.base_url.join("../system.reinflect/start")).status_code == 404
 
 
 def test_a_busy_project_or_port_and_a_file_of_another_kind_are_refused(server, cli):

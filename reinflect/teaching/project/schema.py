@@ -26,6 +26,15 @@ INSERT INTO training VALUES (0);
 """
 
 
+def is_project(path: Path) -> bool:
+    """By SQLite's header. A saved system has the same suffix."""
+    try:
+        with path.open("rb") as file:
+            return file.read(72)[68:] == APPLICATION_ID.to_bytes(4)
+    except OSError:
+        return False
+
+
 def connect(path: Path) -> sqlite3.Connection:
     """A file that is missing or empty becomes a project. Any other kind of file is left as it is."""
     try:
