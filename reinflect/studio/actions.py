@@ -10,6 +10,7 @@ from reinflect.corpus.spelling import normalize
 from reinflect.corpus.tags import LANGUAGES
 from reinflect.studio import forms
 from reinflect.teaching.project import intake
+from reinflect.teaching.project.grammars import set_grammar
 from reinflect.teaching.project.reviewing import give_answer, refuse_remark
 
 actions = Blueprint("actions", __name__)
@@ -56,13 +57,20 @@ def add_sample() -> None:
 
 @action
 def add_files() -> None:
-    files = [intake.read_dropped(file.filename or "", file.read()) for file in request.files.getlist("file")]
+    uploads, as_grammar = request.files.getlist("file"), "as_grammar" in request.form
+    files = [intake.read_dropped(file.filename or "", file.read(), as_grammar) for file in uploads]
     intake.add_files(g.project, files, request.form.get("filled_by", ""))
 
 
 @action
 def remove_file() -> None:
     g.project.remove_file(request.form.get("file", type=int))
+
+
+@action
+def remove_table() -> None:
+    tables = g.project.grammar.items()
+    set_grammar(g.project, {name: cells for name, cells in tables if name != request.form["table"]})
 
 
 @action

@@ -21,6 +21,7 @@ from reinflect.teaching.exercise import KINDS, Lesson
 from reinflect.teaching.export import FORMATS, render
 from reinflect.teaching.formats.html import special_letters
 from reinflect.teaching.project import outputs
+from reinflect.teaching.project.grammars import grammar_workbook
 from reinflect.teaching.project.reviewing import changed_letters, next_question, options
 from reinflect.teaching.project.store import built_in_names
 from reinflect.teaching.review import PER_SOURCE
@@ -211,6 +212,11 @@ def table_file(what: str, format: str) -> ResponseReturnValue:
     )
     name = f"{g.project.path.stem}-{what}.{format}"
     return _download(table.content(name), name)
+
+
+@page("/export/grammar.xlsx")
+def grammar_file() -> ResponseReturnValue:
+    return _download(grammar_workbook(g.project.grammar), f"{g.project.path.stem}-grammar.xlsx")
 
 
 @page("/sheet")

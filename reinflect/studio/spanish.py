@@ -22,7 +22,7 @@ def message(text: str) -> str:
     for english in spanish() if g.language == "es" else ():
         if match := re.fullmatch(re.escape(english).replace(r"\{\}", "(.+?)"), text):
             values = list(match.groups())
-            if english.startswith("{}") and english.endswith(": {}"):  # A place, and then a cause.
+            if re.fullmatch(r"\{}.*: \{}|.*\. \{}", english):  # A place or a sentence, and then a cause.
                 values[-1] = message(values[-1])
             return phrase(english, *values)
     return text

@@ -140,6 +140,9 @@ def test_a_sheet_goes_out_and_comes_back_and_the_commands_read_the_export(client
 def test_findings_and_the_readers_messages_are_in_spanish(client):
     client.headers["Accept-Language"] = "es-MX,es;q=0.9"
     assert drop(client, "Source,Change\na,\nb,X\n", "a.csv").text == "a.csv, línea 2: falta el cambio"
+    assert drop(client, "Verb,Present\npalo,na palo\n", "a.csv").text.startswith("Si es un léxico")
+    assert drop(client, "Regla\nn m\n", "a.csv").text.startswith("a.csv, línea 2: no se entiende «n m»")
+    assert "son ejemplos" in drop(client, QUESTIONS, as_grammar=1).text
     rows = "a'a|TYPE:NEG|b'b\na'a|TYPE:NEG|c'c\nd’d|TPYE:NEG|e?e\nTYPE:NEG|X|f\n"
     drop(client, f"Source|Change|Target\n{rows}".replace("|", "\t"))
     found = set(re.findall(r'class="finding">(\w+ \w+|\S+ parece)', client.get("examples").text))

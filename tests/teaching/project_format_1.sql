@@ -23,3 +23,4 @@ INSERT INTO answers VALUES
 INSERT INTO translations VALUES ('na kelo', 'I sing');
 INSERT INTO tag_names VALUES ('en', 'NEG', 'no');
 INSERT INTO suggestions VALUES (2, '[["ma na kelo", 0.5], ["na kelo", 0.1]]');
+INSERT INTO grammar VALUES ('sounds.tsv', '[[["Rule"], ["n -> m / _ p"]], ["Sound rules: 1"]]');

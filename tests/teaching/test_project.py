@@ -79,6 +79,7 @@ def test_a_project_of_format_1_opens_whole():
         assert done.targets == ["ma na palo", "mana palo"] and done.answers[0].speaker == "A"
         assert waiting.is_open and waiting.suggestion == Prediction("ma na kelo", 0.5, (("na kelo", 0.1),))
         assert project.translations == {"na kelo": "I sing"} and project.names("en").name("NEG") == "no"
+        assert project.grammar == {"sounds.tsv": [["Rule"], ["n -> m / _ p"]]}
 
 
 def test_another_file_or_a_later_format_is_refused_and_left_alone(project):
@@ -211,7 +212,8 @@ class Recorder:
     def __init__(self):
         self.trainings, self.batches, self.asked, self.since = [], [], [], []
 
-    def __call__(self, examples, seed):
+    def __call__(self, examples, seed, grammar):
+        self.grammar = grammar
         self.trainings.append([row.target for row in examples])
         return self
 
@@ -275,6 +277,17 @@ def test_an_answer_renews_its_own_sentence_and_training_waits_for_more(project, 
     with closing(Project(project.path)) as again, closing(suggesting.Suggester(again)) as suggester:
         suggester.wait()
     assert recorder.trainings[3] == recorder.trainings[2]
+
+
+def test_a_change_to_the_grammar_renews_every_suggestion(project, recorder):
+    with closing(suggesting.Suggester(project)) as suggester:
+        for rule in ("a -> e", "a -> i"):
+            suggester.wait()
+            recorder.asked.clear()
+            drop(project, "sounds.tsv", f"Rule\n{rule}\n")
+            suggester.notice()
+            suggester.wait()
+            assert recorder.grammar == {"sounds.tsv": [["Rule"], [rule]]} and len(recorder.asked) == 3
 
 
 def test_the_learners_doubts_stand_beside_their_rows(project, recorder, monkeypatch):

@@ -177,8 +177,9 @@ for (const type of ["dragover", "drop"]) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     if (type !== "drop" || !$("#file") || sending) return;
-    $("#file").files = event.dataTransfer.files;
-    $("#file").dispatchEvent(new Event("change", { bubbles: true }));
+    const field = event.target.closest(".drop")?.querySelector("[type=file]") ?? $("#file");
+    field.files = event.dataTransfer.files;
+    field.dispatchEvent(new Event("change", { bubbles: true }));
   });
 }
 

@@ -1,11 +1,9 @@
 """Bring files, typed sentences and mended rows into a project."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from logging.handlers import BufferingHandler
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,15 +11,19 @@ from reinflect.checks.oddities import doubtful_answers, numbered
 from reinflect.corpus.example import Change, Query
 from reinflect.corpus.folders import SAMPLE
 from reinflect.corpus.io.header import COLUMN_NAMES, TRANSLATION
-from reinflect.corpus.io.importers.importing import import_examples
+from reinflect.corpus.io.importers.importing import GRID, import_examples
 from reinflect.corpus.io.importers.sentences import read_sentences
 from reinflect.corpus.io.table import CHANGE, SOURCE, TARGET, Table, read_table
 from reinflect.corpus.limits import limit_rows, limit_sentence
+from reinflect.corpus.saved import Grammar, is_saved
 from reinflect.corpus.spelling import as_typed, normalize
 from reinflect.corpus.tags import LANGUAGES, TagNames
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.files import safe_name
+from reinflect.grammar.tables import LEXICON, read_tables
+from reinflect.teaching.project.grammars import kinds_in, set_grammar
+from reinflect.teaching.project.logged import warnings_of
 from reinflect.teaching.project.reviewing import give_answer
 from reinflect.teaching.project.store import Project, Question, built_in_names
 from reinflect.teaching.queries import PER_SOURCE, AttestedChanges
@@ -30,17 +32,18 @@ SPEAKER = "Speaker"
 """The column that says who gave each answer."""
 MAX_NAME_CHARACTERS = 50
 """Of a file; at four bytes each, any system takes so many."""
-MAX_WARNINGS = 1_000
+OR_A_LEXICON = "It was taken as examples. If it is a lexicon, remove it and drop it on “Grammar”."
 
 
 @dataclass(frozen=True)
 class Dropped:
-    """A file that has been read: rows with changes, sentences without, or names for tags."""
+    """A file that has been read: rows with changes, sentences without, names for tags, or a grammar."""
 
     name: str
     table: Table | None = None
     understood: Sequence[str] = ()
     names: dict[str, dict[str, str]] = field(default_factory=dict)
+    grammar: Grammar = field(default_factory=dict)
 
     @property
     def has_changes(self) -> bool:
@@ -49,16 +52,23 @@ class Dropped:
         return any(row.get(CHANGE) or row.get(TARGET) for row in rows)
 
 
-def read_dropped(name: str, data: bytes) -> Dropped:
-    """Any file that a command reads. Its content decides what it is."""
+def read_dropped(name: str, data: bytes, as_grammar: bool = False) -> Dropped:
+    """Any file that a command reads. Its content decides what it is, but a lexicon looks just like a grid."""
     with TemporaryDirectory() as folder:
         path = Path(folder, safe_name(name)[-MAX_NAME_CHARACTERS:])  # The importers read from the disk.
         path.write_bytes(data)
         try:
-            dropped = _table(name, path) or _tag_names(name, path) or _imported_or_sentences(name, path)
+            if is_saved(data):
+                dropped = Dropped(name, read_table(path), grammar=read_tables(path))
+            elif as_grammar or (kinds := kinds_in(path)) - {LEXICON}:
+                dropped = Dropped(name, grammar=read_tables(path))
+            else:
+                dropped = _table(name, path) or _tag_names(name, path) or _imported(name, path, bool(kinds))
         except InputError as error:
-            raise InputError(str(error).replace(str(path), name)) from None
-    return replace(dropped, table=dropped.table and replace(dropped.table, name=name))
+            cause = error.with_flags.replace("give them to --train", "drop them on “Drop files here”")
+            raise InputError(cause.replace(str(path), path.name).replace(path.name, name, 1)) from None
+    grammar = {title.replace(path.name, name, 1): cells for title, cells in dropped.grammar.items()}
+    return replace(dropped, table=dropped.table and replace(dropped.table, name=name), grammar=grammar)
 
 
 def _table(name: str, path: Path) -> Dropped | None:
@@ -79,11 +89,21 @@ def _tag_names(name: str, path: Path) -> Dropped | None:
     return Dropped(name, names=names) if names else None
 
 
-def _imported_or_sentences(name: str, path: Path) -> Dropped:
-    log, warnings = logging.getLogger("reinflect.corpus.io.importers"), BufferingHandler(MAX_WARNINGS)
-    log.addHandler(warnings)
+def _imported(name: str, path: Path, could_be_lexicon: bool) -> Dropped:
     try:
-        imported = import_examples(path)
+        dropped = _imported_or_sentences(name, path)
+    except InputError as error:
+        if could_be_lexicon:
+            raise InputError(f"If this is a lexicon, drop it on “Grammar”. {error}") from None
+        raise
+    is_either = could_be_lexicon and any(line.startswith(GRID) for line in dropped.understood)
+    return replace(dropped, understood=[*dropped.understood, OR_A_LEXICON]) if is_either else dropped
+
+
+def _imported_or_sentences(name: str, path: Path) -> Dropped:
+    try:
+        with warnings_of("reinflect.corpus.io.importers") as warnings:
+            imported = import_examples(path)
     except InputError as error:
         is_other_kind = any(words in str(error) for words in ("is a table of", "is not a conjugation grid"))
         try:
@@ -93,9 +113,7 @@ def _imported_or_sentences(name: str, path: Path) -> Dropped:
         if path.suffix.lower() == ".csv" and all({",", ";"} & set(text) for text in table.column(SOURCE)):
             raise  # A grid with a fault must not pass for a list of sentences.
         return Dropped(name, table)
-    finally:
-        log.removeHandler(warnings)
-    lines = [*imported.understood, *(record.getMessage() for record in warnings.buffer)]
+    lines = [*imported.understood, *warnings]
     return Dropped(name, imported.table, [line.removeprefix(f"{path}: ") for line in lines])
 
 
@@ -105,7 +123,11 @@ def sample() -> list[Dropped]:
 
 def add_files(project: Project, files: Sequence[Dropped], speaker: str = "") -> None:
     """Lists of sentences go last, since their changes come from the examples."""
-    for file in sorted(files, key=lambda file: not file.has_changes):
+    by_name = sorted(files, key=lambda file: file.name)  # As `--grammar` reads a folder.
+    if tables := {name: cells for file in by_name for name, cells in file.grammar.items()}:
+        set_grammar(project, project.grammar | tables)
+    others = (file for file in files if file.table or not file.grammar)
+    for file in sorted(others, key=lambda file: not file.has_changes):
         if not (table := file.table):
             project.add_file(file.name, [f"Names for {len(set().union(*file.names.values()))} tags"])
             for language, names in file.names.items():

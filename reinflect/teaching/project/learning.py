@@ -11,6 +11,7 @@ from reinflect.corpus.example import Example, Query
 from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.training import TrainingSet
 from reinflect.systems.offline import learner
+from reinflect.teaching.project.logged import warnings_of
 
 if TYPE_CHECKING:
     from reinflect.learner.model import Learner
@@ -24,20 +25,23 @@ class Predictor:
 
     @cached_property
     def _learner(self) -> "Learner":
-        trained = learner(self._training.examples, self._seed)
+        trained = learner(self._training.examples, self._seed, self._training.grammar)
         gc.freeze()  # A collection that searched the learner would take most of a second.
         return trained
 
-    def __call__(self, queries: Sequence[Query], answers: Sequence[Example]) -> list[Prediction]:
-        """`answers` are those that were given since the training."""
+    def __call__(
+        self, queries: Sequence[Query], answers: Sequence[Example]
+    ) -> tuple[list[Prediction], list[str]]:
+        """`answers` are those given since the training. The learner's warnings come with the predictions."""
         training = self._training
         adapted = [
             Example(query.source, query.change, training.spelling.apply(row.typed_target))
             for row in answers
             for query in [training.adapt(row.query)]
         ]
-        predictions = self._learner.with_answers(adapted).predict_all(list(map(training.adapt, queries)))
-        return list(map(training.written, predictions))
+        with warnings_of("reinflect.learner") as warnings:
+            predictions = self._learner.with_answers(adapted).predict_all(list(map(training.adapt, queries)))
+        return list(map(training.written, predictions)), warnings
 
 
 def find_slips(rows: Numbered, seed: int) -> list[Oddity]:

@@ -17,6 +17,7 @@ from typing import Any
 
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.saved import Grammar
 from reinflect.corpus.spelling import as_typed, comparison_form, normalize
 from reinflect.corpus.tags import LANGUAGES, TagNames
 from reinflect.teaching.exercise import identity
@@ -100,6 +101,11 @@ class Project:
             language: dict(select("SELECT tag, name FROM tag_names WHERE language = ?", [language]))
             for language in LANGUAGES
         }
+        tables = {
+            name: json.loads(content) for name, content in select("SELECT * FROM grammar ORDER BY rowid")
+        }
+        self.grammar: Grammar = {name: cells for name, (cells, _) in tables.items()}
+        self.grammar_understood: dict[str, list[str]] = {name: lines for name, (_, lines) in tables.items()}
         self.last_trained: int = select("SELECT * FROM training").fetchone()[0]
         self.settle()
 
@@ -194,6 +200,12 @@ class Project:
         self._write("UPDATE questions SET asked = 0 WHERE file = ?", id)
         self._write("DELETE FROM files WHERE id = ?", id)
         self._load()
+
+    def store_grammar(self, grammar: Grammar, understood: dict[str, list[str]]) -> None:
+        self._write("DELETE FROM grammar")
+        for name, cells in grammar.items():
+            self._write("INSERT INTO grammar VALUES (?, ?)", name, _json([cells, understood[name]]))
+        self.grammar, self.grammar_understood = grammar, understood
 
     def translate(self, source: str, translation: str) -> None:
         if translation:

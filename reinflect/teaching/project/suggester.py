@@ -10,6 +10,7 @@ from itertools import islice
 from reinflect.checks.oddities import Oddity
 from reinflect.corpus.example import Example, Query
 from reinflect.corpus.prediction import Prediction
+from reinflect.corpus.saved import Grammar
 from reinflect.corpus.training import TrainingSet
 from reinflect.teaching.project.learning import Predictor, find_slips
 from reinflect.teaching.project.store import Answer, Project
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class _Trained:
     answers: dict[int, Answer]
-    predictor: Worker[[list[Query], list[Example]], list[Prediction]]
+    predictor: Worker[[list[Query], list[Example]], tuple[list[Prediction], list[str]]]
 
 
 class Suggester:
@@ -40,8 +41,11 @@ class Suggester:
         self.is_training = self.is_checking = self._closed = False
         self.suspects: list[Oddity] | None = None
         self.failure = ""
+        self.warnings: list[str] = []
+        """The last training's, such as of a lexicon that it left out."""
         self._trained: _Trained | None = None
         self._wanted: dict[int, Answer] = {}
+        self._grammar = project.grammar
         self._noticed = project.standing
         self._siblings: dict[int, None] = {}
         self._others: dict[int, None] = {}
@@ -73,8 +77,9 @@ class Suggester:
         if len(new) >= enough:
             self.project.mark_trained()
         wanted = {answer.id: answer for answer in answers if answer.id <= self.project.last_trained}
-        if wanted.keys() != self._wanted.keys():
+        if wanted.keys() != self._wanted.keys() or self.project.grammar != self._grammar:
             self._wanted, self.is_training, self.failure = wanted, True, ""
+            self._grammar, self.warnings = self.project.grammar, []
 
     def hurry(self, ids: Sequence[int]) -> None:
         """Those of these questions that are waiting go first in their queue."""
@@ -123,19 +128,22 @@ class Suggester:
 
     def _training_job(self) -> Job | None:
         if self.is_training:
-            return partial(self._train, self._wanted, self.project.examples(self._wanted.values()))
+            return partial(
+                self._train, self._wanted, self.project.examples(self._wanted.values()), self._grammar
+            )
         if self.is_checking:
             rows = [(row.id, row.example(target)) for row in self.project.rows for target in row.targets]
             return partial(self._check, rows)
         return None
 
-    def _train(self, answers: dict[int, Answer], examples: list[Example]) -> None:
-        trained = None
+    def _train(self, answers: dict[int, Answer], examples: list[Example], grammar: Grammar) -> None:
+        trained, warnings = None, list[str]()
         if examples:
-            trained = _Trained(answers, Worker(Predictor(TrainingSet(examples), self.seed)))
-            trained.predictor.call(LAST if self._trained else AFTER_PAGES, [], [])
+            trained = _Trained(answers, Worker(Predictor(TrainingSet(examples, grammar), self.seed)))
+            _, warnings = trained.predictor.call(LAST if self._trained else AFTER_PAGES, [], [])
         with self._changed:
             self._trained, self.is_training = trained, answers is not self._wanted
+            self.warnings = warnings
             self._others |= dict.fromkeys(question.id for question in self.project.open_questions())
 
     def _check(self, rows: list[tuple[int, Example]]) -> None:
@@ -156,7 +164,7 @@ class Suggester:
         return partial(self._predict, trained, ids, queries, self.project.examples(since))
 
     def _predict(self, trained: _Trained, ids: list[int], queries: list[Query], since: list[Example]) -> None:
-        predictions = trained.predictor.call(AFTER_PAGES, queries, since)
+        predictions, _ = trained.predictor.call(AFTER_PAGES, queries, since)
         with self._changed:
             self.project.store_suggestions(dict(zip(ids, predictions, strict=True)))
             self._predicting = []
