@@ -8,6 +8,10 @@ from tests.reports.files import MARKUP, report, write
 
 pytestmark = pytest.mark.heavy
 
+TWO_FRAMES = (
+    "async () => { await new Promise(requestAnimationFrame); await new Promise(requestAnimationFrame); }"
+)
+
 
 @pytest.fixture
 def page():
@@ -41,6 +45,7 @@ def test_the_report_works_at_any_width(cli, data, page, width):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.locator("#scores svg text").first.bounding_box()["y"] < 800
     assert page.locator("#scores svg text").first.text_content() == "Accuracy"
+    page.evaluate(TWO_FRAMES)  # The widths are observed when the page is drawn.
     assert page.locator("#errors .wider").is_visible() == (width == 360)
 
     page.select_option("#language", "maya")
@@ -77,9 +82,12 @@ def test_the_report_works_at_any_width(cli, data, page, width):
         page.locator("[data-save]").first.click()
     assert "<u>" in "".join(ElementTree.parse(download.value.path()).getroot().itertext())
     button = page.locator("#signature [data-copy]")
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)  # The button's new label lasts only two seconds.
     button.click()
     assert "resamples:10000" in page.evaluate("getSelection().toString()")
     page.wait_for_selector("#signature [data-copy]:not(:text-is('Copy'))")
+    page.clock.run_for(2000)
     page.wait_for_selector("#signature [data-copy]:text-is('Copy')")
 
 
@@ -117,6 +125,7 @@ def test_the_filters_and_the_rows_agree_after_back(cli, page):
     page.goto("about:blank")
     for kind, rows in (("source copied", ["2"]), ("correct", ["1", "3"])):
         page.go_back()
+        page.evaluate(TWO_FRAMES)  # Within one page, going back does not wait for its script.
         assert (page.input_value("#kind"), shown(page)) == (kind, rows)
 
 

@@ -4,24 +4,25 @@ import random
 import shutil
 import threading
 import zipfile
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 
 from reinflect import read_table
+from reinflect.grammar.reading import read_grammar
 from reinflect.studio.spanish import spanish
 from reinflect.teaching.project.intake import add_files, read_dropped
 from reinflect.teaching.project.store import Project
-from tests.studio.running import studio
+from tests.studio import running
 
 pytestmark = pytest.mark.heavy
 
 HOSTILE = "<img src=x onerror=alert(1)> {{7*7}} \"'&amp;"
-DROP = """text => {
+DROP = """(target, [name, text]) => {
   const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([text], "mine.csv"));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  dataTransfer.items.add(new File([text], name));
+  target.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
 SCREENS = ("start", "examples", "tags", "sentences", "review", "disagreements", "lessons", "history")
 
@@ -32,6 +33,20 @@ def browser():
 
     with sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def studio(browser):
+    """The tabs close before the server stops, or a request of theirs might fail and count as a fault."""
+
+    @contextmanager
+    def serve():
+        with running.studio() as server:
+            yield server
+            for page in browser.contexts[0].pages:
+                page.close()
+
+    return serve
 
 
 @pytest.fixture
@@ -72,8 +87,8 @@ def press(page, *keys):
 
 
 def activate(page, selector):
-    """Reach it by Tab alone, and press Enter."""
-    wanted = page.locator(selector).first.element_handle()
+    """Reach it by Tab alone, and press Enter. It is looked up at each step, since the page may renew it."""
+    wanted = page.locator(selector).first
     for _ in range(300):
         if wanted.evaluate("element => element === document.activeElement"):
             break
@@ -94,6 +109,12 @@ def correct(page, text):
     press(page, "Enter")
 
 
+def drop(page, selector, name, text):
+    main = page.query_selector("main")
+    page.locator(selector).evaluate(DROP, [name, text])
+    main.wait_for_element_state("hidden")
+
+
 def download(page, selector):
     with page.expect_download() as started:
         page.click(selector)
@@ -102,7 +123,7 @@ def download(page, selector):
 
 
 @pytest.mark.parametrize(("locale", "width"), [("en", 1280), ("es", 768)])
-def test_from_the_sample_to_a_checked_lesson(visit, locale, width):
+def test_from_the_sample_to_a_checked_lesson(studio, visit, locale, width):
     def said(english):
         return spanish()[english] if locale == "es" else english
 
@@ -110,7 +131,7 @@ def test_from_the_sample_to_a_checked_lesson(visit, locale, width):
         page = visit(server, locale=locale, width=width)
         activate(page, f"text={said('Use the sample')}")
         assert page.locator("#status progress").is_visible() and "token" not in page.url
-        page.evaluate(DROP, "Oración;Cambio;Resultado\nYo canto.;TPYE:NEG;Yo no canto.\n")
+        drop(page, "body", "mine.csv", "Oración;Cambio;Resultado\nYo canto.;TPYE:NEG;Yo no canto.\n")
         activate(page, ".figures .warning")
         assert "TYPE:NEG" in page.inner_text(".finding")
         page.fill(".warning [name=change]", "TYPE:NEG")
@@ -162,6 +183,7 @@ def test_from_the_sample_to_a_checked_lesson(visit, locale, width):
         page.get_by_label("Ella tiene maíz.").check()
         page.wait_for_selector("iframe[src*='sentence=']")
         preview = page.frame_locator("iframe")
+        preview.locator(".exercise #letters").wait_for(state="attached")  # Its script has run.
         preview.locator("textarea").first.fill("Ella tendrá maíz.")
         preview.locator("textarea").first.press("Enter")
         assert preview.locator("#score").inner_text() == "1" and preview.locator(".exercise").count() == 4
@@ -180,7 +202,7 @@ def test_from_the_sample_to_a_checked_lesson(visit, locale, width):
         assert page.inner_text("h1") == ("Historial" if locale == "en" else "History")
 
 
-def test_from_nothing_with_text_that_stays_text(visit):
+def test_from_nothing_with_text_that_stays_text(studio, visit):
     with studio() as server:
         page = visit(server, speaker=HOSTILE)
         activate(page, "text=Type examples")
@@ -199,7 +221,7 @@ def test_from_nothing_with_text_that_stays_text(visit):
                 assert HOSTILE in page.inner_text("main")
 
 
-def test_two_tabs_keep_both_answers_and_both_can_be_right(visit):
+def test_two_tabs_keep_both_answers_and_both_can_be_right(studio, visit):
     prepare("na kelo\tNEG\t\n")
     with studio() as server:
         one, two = visit(server, "A"), visit(server, "B")
@@ -221,7 +243,7 @@ def test_two_tabs_keep_both_answers_and_both_can_be_right(visit):
         assert not one.locator("nav .count").count()
 
 
-def test_a_wrong_file_can_be_removed_and_another_project_begun(visit):
+def test_a_wrong_file_can_be_removed_and_another_project_begun(studio, visit):
     prepare("na palo\tNEG\tma na palo\nna kelo\tNEG\t\n")
     with studio() as server:
         page = visit(server)
@@ -238,22 +260,57 @@ def test_a_wrong_file_can_be_removed_and_another_project_begun(visit):
         assert page.inner_text(".brand bdi") == "Guaraní" and Path("Guaraní.reinflect").exists()
 
 
-def test_the_letter_bar_works_when_the_projects_own_letters_do_not_arrive(visit):
+@pytest.mark.parametrize("locale", ["en", "es"])
+def test_a_grammar_is_shown_used_exported_and_removed(studio, visit, locale):
+    def understood():
+        return page.locator("#grammar b + p").all_inner_texts()
+
+    prepare("palo\tTYPE:NEG\tmapalo\nkelo\tTENSE:FUT\t\n")
+    with studio() as server:
+        page = visit(server, locale=locale)
+        activate(page, "nav [href=start]")
+        affixes = "Casilla,Forma,Etiquetas\nneg,ma-,TYPE:NEG\nraíz,,\ntiempo,-tik,TENSE:FUT\n"
+        drop(page, "body", "affixes.csv", affixes)
+        drop(page, ".drop:has(#grammar-file) p", "verbs.csv", "Verb,Present,Past\npalo,na palo,na paloke\n")
+        assert (
+            understood()
+            == {
+                "en": ["An affix table. Forms: 2", "A lexicon. Entries: 1"],
+                "es": ["Una tabla de afijos. Formas: 2", "Un léxico. Entradas: 1"],
+            }[locale]
+        )
+        page.wait_for_selector("#sheet button:enabled")
+        assert len(read_grammar(download(page, "[href='export/grammar.xlsx']"))) == 2
+        activate(page, "nav [href=review]")
+        page.wait_for_selector("[data-key='1'][value=kelotik]")
+        activate(page, "nav [href=start]")
+        page.on("dialog", lambda dialog: dialog.accept())
+        activate(page, "#grammar button")
+        assert len(understood()) == 1
+        activate(page, "nav [href=review]")
+        page.wait_for_selector("[data-key='1']:not([value=kelotik])")
+
+
+@pytest.mark.parametrize("answer", [lambda route: route.abort(), lambda route: None], ids=["lost", "late"])
+def test_the_letter_bar_works_when_the_projects_own_letters_do_not_arrive(studio, visit, answer):
     with studio() as server:
         page = visit(server)
-        page.route("**/letters", lambda route: route.abort())
-        page.reload()
-        page.wait_for_selector("#letters [value=ŋ]", state="attached")
+        page.route("**/letters", answer)
+        activate(page, "nav [href=examples]")
+        page.press("#new-source", "ArrowUp")
+        page.keyboard.press("Enter")
+        assert page.input_value("#new-source") == "ʼ"
     visit.faults[:] = [fault for fault in visit.faults if "net::ERR_" not in str(fault)]
 
 
-def test_killing_the_server_loses_no_answer_that_was_shown_as_saved(visit):
+def test_killing_the_server_loses_no_answer_that_was_shown_as_saved(studio, visit):
     prepare("".join(f"na kelo {number}.\tNEG\t\n" for number in range(600)))
     rng, shown = random.Random(0), set()
     for _ in range(20):
         with studio() as server:
             page = visit(server)
-            threading.Timer(rng.uniform(0.05, 1), server.kill).start()
+            # Counting from an answer keeps the number of answers within bounds at any speed.
+            killer, count = threading.Timer(rng.uniform(0, 0.3), server.kill), len(shown) + rng.randint(1, 3)
             while not page.inner_text("#notice"):
                 text = f"ma {page.inner_text('.source')}"
                 page.keyboard.press("e")
@@ -263,9 +320,9 @@ def test_killing_the_server_loses_no_answer_that_was_shown_as_saved(visit):
                 saved.or_(page.locator("#notice.problem")).wait_for()
                 if saved.count():
                     shown.add(text)
+                    if len(shown) == count:
+                        killer.start()
             assert page.input_value("#correction [name=target]") == text
-            page.close()
         with closing(Project(Path("project.reinflect"))) as project:
             assert shown <= {target for row in project.rows for target in row.targets}
-    assert len(shown) >= 20
     visit.faults[:] = [fault for fault in visit.faults if "net::ERR_" not in str(fault)]

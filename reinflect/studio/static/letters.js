@@ -45,9 +45,15 @@ document.addEventListener("keydown", (event) => {
 bar.addEventListener("mousedown", (event) => event.preventDefault());  // The focus stays in the field.
 bar.addEventListener("click", ({ target }) => target.value && type(target.value));
 
-// If the server has stopped, the bar still has the letters above.
+function addButtons(letters) {
+  bar.prepend(...letters.map((value) => {
+    const textContent = MARKS.includes(value) ? `◌${value}` : value;
+    return Object.assign(document.createElement("button"), { value, textContent, tabIndex: -1 });
+  }));
+}
+
+// The bar works before the project's own letters arrive, and if they never do.
+const common = [...LETTERS, ...MARKS];
+addButtons(common);
 own = await fetch("letters").then((response) => response.json()).catch(() => []);
-bar.prepend(...[...new Set([...own, ...LETTERS, ...MARKS])].map((value) => {
-  const textContent = MARKS.includes(value) ? `◌${value}` : value;
-  return Object.assign(document.createElement("button"), { value, textContent, tabIndex: -1 });
-}));
+addButtons(own.filter((letter) => !common.includes(letter)));
