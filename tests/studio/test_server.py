@@ -13,6 +13,7 @@ import pytest
 import reinflect.studio
 from reinflect import read_table
 from reinflect.studio.spanish import spanish
+from reinflect.teaching.project.store import Project
 from tests.studio.running import studio
 
 QUESTIONS = "Source\tChange\tTranslation\nna kelo\tNEG\tI sing\nna suno\tNEG\t\n"
@@ -75,6 +76,14 @@ def test_only_the_folders_projects_are_served(client):
     assert "Bribri-2" in client.get("start").text
 
 
+def test_a_saved_system_is_not_listed_as_a_project(client):
+    reinflect.train([("na palo", "NEG", "ma na palo")], "edit-trees").save("system.reinflect")
+    Path("folder.reinflect").mkdir()
+    Project(Path("other.reinflect")).close()
+    assert re.findall(r'href="/projects/(.*?)/start"', client.get("start").text) == ["other.reinflect"]
+    assert client.get(client.base_url.join("../system.reinflect/start")).status_code == 404
+
+
 def test_a_busy_project_or_port_and_a_file_of_another_kind_are_refused(server, cli):
     Path("rows.tsv").write_text(QUESTIONS)
     with socket.create_server(("127.0.0.1", 0)) as taken:
@@ -131,6 +140,9 @@ def test_a_sheet_goes_out_and_comes_back_and_the_commands_read_the_export(client
 def test_findings_and_the_readers_messages_are_in_spanish(client):
     client.headers["Accept-Language"] = "es-MX,es;q=0.9"
     assert drop(client, "Source,Change\na,\nb,X\n", "a.csv").text == "a.csv, línea 2: falta el cambio"
+    assert drop(client, "Verb,Present\npalo,na palo\n", "a.csv").text.startswith("Si es un léxico")
+    assert drop(client, "Regla\nn m\n", "a.csv").text.startswith("a.csv, línea 2: no se entiende «n m»")
+    assert "son ejemplos" in drop(client, QUESTIONS, as_grammar=1).text
     rows = "a'a|TYPE:NEG|b'b\na'a|TYPE:NEG|c'c\nd’d|TPYE:NEG|e?e\nTYPE:NEG|X|f\n"
     drop(client, f"Source|Change|Target\n{rows}".replace("|", "\t"))
     found = set(re.findall(r'class="finding">(\w+ \w+|\S+ parece)', client.get("examples").text))
