@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from itertools import product
+from itertools import chain, pairwise, product
 from pathlib import Path
 
 from reinflect.corpus.folders import find_languages
@@ -92,10 +92,14 @@ def submit(
     with run.reserved(*[zip_name] if has_zip else []):
         devs: dict[tuple[str, str], Path] = {}
         tests: dict[str, list[Path]] = {name: [] for name in given}
-        for language in found:
+        systems_of = (
+            {name: run.train(examples[language], grammars[language.name], name) for name in chosen}
+            for language in found
+        )
+        # Each language is begun a turn early, so that it trains while the one before it predicts.
+        for language, (trained, _) in zip(found, pairwise(chain(systems_of, [{}])), strict=True):
             dev = tables[language.dev].head(settings.limit) if language.dev else None
-            for name in chosen:
-                system = run.train(examples[language], grammars[language.name], name)
+            for name, system in trained.items():
                 if dev:
                     devs[language.name, name] = run.add(language.name, name, run.answer(system, dev))
                 if language.test:

@@ -5,7 +5,6 @@ import math
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -69,18 +68,17 @@ class Ensemble:
         are_sentences = sum(len(pair.source) for pair in given) >= SENTENCE_WORDS * len(given)
         plan = COMPOSING if self._composes else SENTENCES if are_sentences else WORDS
         self.networks = Networks(
-            plan, given, derived, Tools(lexicon.sounds, self.segmenter, analyser), weights
+            plan, given, derived, Tools(lexicon.sounds, self.segmenter, analyser), seed, weights
         )
-        with nullcontext() if weights else self.networks.training(seed):
-            pairs = [*given, *derived[:FEW_DERIVED]]
-            alignments = [aligner.align(pair.source, pair.target) for pair in pairs]
-            self.precedents = Precedents(pairs, alignments)
-            self._features = CandidateFeatures(given, lexicon, aligner, analyser, self.precedents)
-            self._recogniser = Recogniser(pairs)
-            self._analogy = Analogy(pairs, alignments, lexicon)
-            self._siblings = Siblings(given, analyser, aligner)
-            self._grafter = Grafter(pairs, lexicon, aligner, self.precedents)
-            self._rewriter = self._train_rewriter(pairs, alignments, seed)
+        pairs = [*given, *derived[:FEW_DERIVED]]
+        alignments = [aligner.align(pair.source, pair.target) for pair in pairs]
+        self.precedents = Precedents(pairs, alignments)
+        self._features = CandidateFeatures(given, lexicon, aligner, analyser, self.precedents)
+        self._recogniser = Recogniser(pairs)
+        self._analogy = Analogy(pairs, alignments, lexicon)
+        self._siblings = Siblings(given, analyser, aligner)
+        self._grafter = Grafter(pairs, lexicon, aligner, self.precedents)
+        self._rewriter = self._train_rewriter(pairs, alignments, seed)
 
     def with_siblings(self, pairs: Sequence[Pair]) -> "Ensemble":
         """The same ensemble, with more known forms to start from. Nothing is trained."""

@@ -8,7 +8,6 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from reinflect.corpus.example import Example, Query
 from reinflect.corpus.paradigms import paradigms
@@ -20,14 +19,13 @@ from reinflect.learner.reranker.doubts import Doubts
 from reinflect.learner.reranker.model import default_weights, probabilities
 from reinflect.learner.text.orthography import Orthography
 from reinflect.learner.text.pairs import NEW_PARADIGM, Pair, TagOrder
+from reinflect.learner.threads import one_thread
 from reinflect.progress import track
 
 QUERIES_AT_ONCE = 128
 ALTERNATIVES = 4
 DIGITS = 4
 """Confidences are rounded: their last bits depend on which queries share a matrix product."""
-_LIBRARIES = ThreadpoolController()
-"""They are kept to one thread. The matrices are small, and on a busy computer more threads are far slower."""
 
 Ranking = list[tuple[str, float]]
 """Answers with their chances of being right, best first."""
@@ -47,7 +45,7 @@ class Learner:
         self.orthography = Orthography(text for row in examples for text in (row.source, row.target))
         self._tags = TagOrder([row.change for row in examples])
         pairs = list(map(self._pair, examples, paradigms(examples)))
-        with _LIBRARIES.limit(limits=1):
+        with one_thread():
             self._trained = self._ensemble = ensemble = Ensemble(pairs, seed, dict(weights or {}))
         self._targets, self._corrections = _targets(examples), _targets(())
         self._doubts = Doubts(pairs, ensemble.lexicon, ensemble.analyser)
@@ -84,7 +82,7 @@ class Learner:
         for start in range(0, len(queries), QUERIES_AT_ONCE):
             some = slice(start, start + QUERIES_AT_ONCE)
             theirs = [list(filter(None, map(self.orthography.read, texts))) for texts in offered[some]]
-            with _LIBRARIES.limit(limits=1):
+            with one_thread():
                 found = self._ensemble.answer(list(map(self._read, queries[some])), theirs)
             yield from found
 

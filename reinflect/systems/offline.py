@@ -25,7 +25,10 @@ they stay out of the cache."""
 
 
 class Offline:
-    """The learner and its libraries are loaded only when the cache lacks something."""
+    """The learner and its libraries are loaded only when the cache lacks something.
+
+    Its networks train in the background until they are needed.
+    """
 
     def __init__(self, examples: Sequence[Example], seed: int, grammar: Grammar | None = None) -> None:
         self._examples, self._seed, self._grammar = examples, seed, grammar or {}
@@ -35,7 +38,9 @@ class Offline:
             examples, seed, cache.code_hash(), tables_of(self._grammar, LEXICON)
         )
         self.key = _fingerprint(key, self._grammar)
-        self.weights = LOADED_WEIGHTS.get(key) or cache.recall("weights", key) or self._train()
+        self._stored = LOADED_WEIGHTS.get(key) or cache.recall("weights", key) or None
+        if self._stored is None:
+            self._learner = self._build(None)
 
     def _build(self, weights: Any) -> "Learner":
         from reinflect.learner.informed import InformedLearner
@@ -45,21 +50,25 @@ class Offline:
             return InformedLearner(self._examples, self._seed, weights, self._grammar)
         return LoneWordLearner(self._examples, self._seed, weights)
 
-    def _train(self) -> bytes:
-        import numpy as np
+    def weights(self) -> bytes:
+        """It waits for the training."""
+        if self._stored is None:
+            import numpy as np
 
-        self._learner = self._build(None)
-        np.savez(buffer := io.BytesIO(), **self._learner.weights)  # type: ignore[arg-type]
-        cache.keep("weights", self.weights_key, buffer.getvalue())
-        return buffer.getvalue()
+            assert self._learner
+            np.savez(buffer := io.BytesIO(), **self._learner.weights)  # type: ignore[arg-type]
+            self._stored = buffer.getvalue()
+            cache.keep("weights", self.weights_key, self._stored)
+        return self._stored
 
     @property
     def learner(self) -> "Learner":
+        stored = self.weights()
         if self._learner is None:
             import numpy as np
 
             try:
-                weights = dict(np.load(io.BytesIO(self.weights), allow_pickle=False))
+                weights = dict(np.load(io.BytesIO(stored), allow_pickle=False))
             except (ValueError, BadZipFile):
                 raise InputError(
                     "the saved system's weights are not plain arrays; give it to --train"
@@ -68,7 +77,7 @@ class Offline:
         return self._learner
 
     def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
-        key = _fingerprint(self.key, hashlib.sha256(self.weights).hexdigest(), queries)
+        key = _fingerprint(self.key, hashlib.sha256(self.weights()).hexdigest(), queries)
         if stored := cache.recall("predictions", key):
             return [_prediction(**record) for record in json.loads(stored)]
         predictions = self.learner.predict_all(queries)

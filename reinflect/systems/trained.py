@@ -85,7 +85,7 @@ class TrainedSystem:
         ]
         saved = Saved(self.name, self.settings.seed, [list(OFFICIAL_COLUMNS), *rows], self.training.grammar)
         if isinstance(self.system, Offline):
-            saved = replace(saved, weights=self.system.weights, weights_key=self.system.weights_key)
+            saved = replace(saved, weights=self.system.weights(), weights_key=self.system.weights_key)
         write_atomically(path, saved.content(), overwrite)
 
 
@@ -108,9 +108,12 @@ def train(
     `grammar` names lexicons, affix tables and sound rules, or folders of them.
     """
     settings = with_grammar(settings, grammar)
-    return TrainedSystem(
+    trained = TrainedSystem(
         find(system), TrainingSet(read_examples(data), read_grammar(settings.grammar)), settings
     )
+    if isinstance(trained.system, Offline):
+        trained.system.weights()
+    return trained
 
 
 def load(path: PathLike, system: SystemLike | None = None, settings: Settings | None = None) -> TrainedSystem:

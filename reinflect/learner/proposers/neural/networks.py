@@ -1,12 +1,7 @@
 """Several transducers, trained side by side. Each has one core, so the number of cores changes no result."""
 
 import math
-import os
-import queue
-import threading
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,13 +13,11 @@ from reinflect.learner.proposers.neural.network import Array, Weights
 from reinflect.learner.proposers.neural.roles import Editor, Generator, Tools, WordEditor, after
 from reinflect.learner.text.letters import Letters, spell, unspell
 from reinflect.learner.text.pairs import Pair, Words
-from reinflect.progress import track
+from reinflect.learner.threads import Training
 
 MAX_STEPS, MIN_LETTERS_A_STEP = 12_000, 4
 MIN_LETTERS = 400
 """With fewer in all the targets, a network does not even learn to copy, so none is trained."""
-MANY_LETTERS = 6000
-"""With more, only a plan's first two roles are trained, which bounds the time."""
 
 
 class Plan(NamedTuple):
@@ -37,17 +30,20 @@ class Plan(NamedTuple):
 
 
 SENTENCES = Plan([(Editor, 7)], derived=0.5)
-WORDS = Plan([(Editor, 10)] * 3, derived=4)
+WORDS = Plan([(Editor, 10), (Editor, 10)], derived=4)
 COMPOSING = Plan([(Generator, 13), (WordEditor, 10)], derived=1)
 
 
 class Networks:
+    """Unless they are given `weights`, they train in the background, and their first use waits for that."""
+
     def __init__(
         self,
         plan: Plan,
         given: Sequence[Pair],
         derived: Sequence[Pair],
         tools: Tools,
+        seed: int,
         weights: Weights | None,
     ) -> None:
         share = plan.derived * len(given) / (len(derived) or 1)
@@ -55,58 +51,33 @@ class Networks:
         letters = sum(len(spell(pair.target)) + 1 for pair in given)
         planned = [
             (member, _steps(rate, letters))
-            for role, rate in plan.roles[: 2 if letters > MANY_LETTERS else None]
+            for role, rate in plan.roles
             for backwards in (False, True)
             if letters >= MIN_LETTERS and (member := role(pairs, tools, backwards)).can_train
         ]
-        self.members, self._steps = [member for member, _ in planned], [steps for _, steps in planned]
+        self.members = [member for member, _ in planned]
         self._analyser = tools.analyser
         for key, array in (weights or {}).items():
             number, _, name = key.partition(".")
             self.members[int(number)].transducer.weights[name] = array
+        jobs = [
+            member.train(steps, np.random.default_rng([seed % 2**64, number]))
+            for number, (member, steps) in enumerate(() if weights else planned)
+        ]
+        self._training = Training(jobs, sum(steps for _, steps in planned) // STEPS_AT_ONCE)
 
     @property
     def weights(self) -> Weights:
+        self._training.wait()
         return {
             f"{n}.{name}": array
             for n, m in enumerate(self.members)
             for name, array in m.transducer.weights.items()
         }
 
-    @contextmanager
-    def training(self, seed: int) -> Iterator[None]:
-        """They train while the caller does other work, and are ready when the block ends."""
-        steps = self._steps
-        taken: queue.SimpleQueue[bool] = queue.SimpleQueue()
-        stop = threading.Event()
-
-        def train(number: int) -> None:
-            try:
-                for _ in self.members[number].train(
-                    steps[number], np.random.default_rng([seed % 2**64, number])
-                ):
-                    taken.put(True)
-                    if stop.is_set():
-                        return
-            except BaseException:
-                taken.put(False)
-                raise
-
-        with ThreadPoolExecutor(os.cpu_count()) as workers:
-            try:
-                jobs = [workers.submit(train, number) for number in range(len(steps))]
-                yield
-                for _ in track(range(sum(steps) // STEPS_AT_ONCE), "Training"):
-                    if not taken.get():
-                        break
-            except BaseException:
-                stop.set()
-                raise
-        for job in jobs:
-            job.result()
-
     def read(self, queries: Sequence[Pair]) -> "Reading":
         """The first network analyses the sources for all."""
+        self._training.wait()
         sources = list(dict.fromkeys(query.source for query in queries))
         found = (
             self.members[0].analyse(sources)
