@@ -41,7 +41,8 @@ FEW_DERIVED = 700
 """Only the networks gain from more derived pairs than these."""
 LOGLINEAR_WORDS = 9000
 """A log-linear rewriter's memory grows with the words that it reads. Beyond these, the networks do better."""
-MAX_CANDIDATES = 24
+MAX_CANDIDATES, MIN_SUPPORT = 16, 0.08
+"""A candidate needs this share of the best one's support. Any with less almost never won."""
 FEW_ROWS, USUAL_ROWS, MANY_ROWS = 30, 250, 1000
 USUAL_PARADIGMS, MANY_PARADIGMS = 50, 200
 USUAL_WORDS, MANY_WORDS = 2, 12
@@ -185,4 +186,5 @@ def _likeliest(proposals: Proposals) -> list[Words]:
     for found in proposals.values():
         for words, probability in found.items():
             support[words] = support.get(words, 0) + math.sqrt(probability)
-    return sorted(filter(None, support), key=lambda words: -support[words])[:MAX_CANDIDATES]
+    best = sorted(filter(None, support), key=lambda words: -support[words])[:MAX_CANDIDATES]
+    return [words for words in best if support[words] >= MIN_SUPPORT * support[best[0]]]

@@ -136,9 +136,11 @@ class Reading:
         return by_role
 
     def _undoing(self, candidates: Sequence[Sequence[Words]]) -> dict[int, Array]:
-        """By query, how readily half the editors turn each candidate into the source: a noisy channel."""
-        editors = [member for member in self._members if not isinstance(member, Generator)]
-        del editors[len(editors) // 2 :]
+        """By query, how readily each candidate turns back into the source: a noisy channel.
+
+        It is slow, and pays only on single words, whose plan has a second pair of editors.
+        """
+        editors = [member for member in self._members if not isinstance(member, Generator)][2:]
         backs = [
             (index, Pair(words, change_between(query.change, (), own)), after(query.change, own))
             for index, (query, own) in enumerate(zip(self._queries, self.beliefs, strict=True))
