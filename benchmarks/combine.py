@@ -5,6 +5,7 @@ import logging
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from reinflect.corpus.training import TrainingSet
 from reinflect.systems.combining import Combiner, Rule
 from tests.loopback import serve
 
-RULES = [Rule(power) for power in (1, 1.5, 2, 3, 4, 5)]
+RULES = [Rule(usual_trust=trust) for trust in (0.5, 1, 1.5, 2, 3, 5)]
 """Leaving a language out, the best of these on the other three is scored on it."""
 
 
@@ -54,10 +55,10 @@ def measure(data: DataSet) -> Measured:
         return marked((found.text, found.confidence) for found in system.predict_all(queries))
 
     said = list(zip(*runs.values(), strict=True))
-    polls = [(ranked.ranking, votes) for ranked, votes in combiner.polls(queries, said)]
+    polls = list(combiner.polls(queries, said))
     rivals = {
-        "plain voting": [max([r[0][0], *votes], key=[r[0][0], *votes].count) for r, votes in polls],
-        "the reranker alone": [ranking[0][0] for ranking, _ in polls],
+        "plain voting": [mode([ranked.ranking[0][0], *filter(None, votes)]) for ranked, votes in polls],
+        "the reranker alone": [ranked.ranking[0][0] for ranked, _ in polls],
     }
     found = Measured(
         answers_of(combiner.learner),

@@ -25,11 +25,11 @@ from reinflect.learner.reranker.model import (
 )
 
 FOLDS = 4
-FOLDS_USED = {"official": 4, "clauses": 2, "paradigms": 2, "words": 3, "words-700": 1}
+FOLDS_USED = {"official": 4, "clauses": 2, "paradigms": 4, "words": 3, "words-700": 1}
 """Enough to give each group several hundred lists or more."""
 SMALL_SIZES, SMALL_QUERIES = (6, 12, 30), 40
 """So that it also knows files of a few rows."""
-PENALTY, CONTEXT_PENALTY = 5, 30
+PENALTY, CONTEXT_PENALTY = 5, 100
 
 Judged = tuple[NBest, np.ndarray]
 """An n-best list, and which of its candidates are right."""

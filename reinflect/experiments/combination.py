@@ -21,6 +21,7 @@ from reinflect.grammar.reading import read_grammar
 from reinflect.grammar.tables import grammar_files
 from reinflect.scoring.answers import NO, UNPARSED
 from reinflect.systems.combining import Combiner
+from reinflect.systems.trust import learn_trust
 
 
 def combine(
@@ -42,7 +43,9 @@ def combine(
     first, training = tables[0], TrainingSet(read_examples(known), read_grammar(grammar))
     queries = training.adapt_all(first.queries(), first.name)
     combiner = Combiner(training, seed)
-    chosen = combiner.predict_all(queries, _answers(tables, queries, combiner, training))
+    answers = _answers(tables, queries, combiner, training)
+    trust = learn_trust(training, seed, dict(zip(queries, answers, strict=True)))
+    chosen = combiner.predict_all(queries, answers, trust)
     combined = first.with_predictions(list(map(training.written, chosen)))
     if UNPARSED in combined.columns:
         combined = combined.with_columns({UNPARSED: [NO] * len(queries)})
@@ -74,4 +77,4 @@ def _answers(
         alone = tables[0].with_predictions(list(map(training.written, combiner.learner.predict_all(queries))))
         own = list(zip(alone.column(PREDICTED), alone.column(CONFIDENCE), strict=True))
     rows = zip(own, zip(*cells, strict=True), strict=True)
-    return [[cell[0] for cell in row if cell != echo] for echo, row in rows]
+    return [["" if cell == echo else cell[0] for cell in row] for echo, row in rows]

@@ -1,10 +1,12 @@
 """From a data folder to dev scores, test predictions and the zip."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from itertools import chain, pairwise, product
+from itertools import product
 from pathlib import Path
+from typing import TypeVar
 
 from reinflect.corpus.folders import find_languages
 from reinflect.corpus.io import archive
@@ -22,6 +24,9 @@ from reinflect.systems.registry import DEFAULT_SYSTEM, Systems, find_all
 from reinflect.systems.settings import Settings, with_grammar
 
 DEFAULT_TEAM = "reinflect"
+LANGUAGES_AHEAD = 2
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -96,8 +101,7 @@ def submit(
             {name: run.train(examples[language], grammars[language.name], name) for name in chosen}
             for language in found
         )
-        # Each language is begun a turn early, so that it trains while the one before it predicts.
-        for language, (trained, _) in zip(found, pairwise(chain(systems_of, [{}])), strict=True):
+        for language, trained in zip(found, _ahead(systems_of), strict=True):
             dev = tables[language.dev].head(settings.limit) if language.dev else None
             for name, system in trained.items():
                 if dev:
@@ -120,6 +124,16 @@ def submit(
         }
         run.write({zip_name: archive.pack(submitted)} if has_zip else {}, scores=result.score_records())
     return result
+
+
+def _ahead(items: Iterable[Item]) -> Iterator[Item]:
+    """Make each some turns early, so that a language's networks train while the one before it predicts."""
+    waiting: deque[Item] = deque()
+    for item in items:
+        waiting.append(item)
+        if len(waiting) > LANGUAGES_AHEAD:
+            yield waiting.popleft()
+    yield from waiting
 
 
 def _predicted(table: Table, predictions: Pending[list[Prediction]]) -> Table:

@@ -1,6 +1,7 @@
 """Choose among the learner's candidates and other systems' answers, by their chances and their votes."""
 
-from collections import Counter
+import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -16,33 +17,40 @@ from reinflect.systems import offline
 if TYPE_CHECKING:
     from reinflect.learner.model import Ranked, Ranking
 
+DOUBTED = 10
+"""Votes count so many times over where the learner doubts the query itself, as when a tag is new to it."""
+
 
 @dataclass(frozen=True)
 class Rule:
     """The same for every language. The defaults were chosen while looking at the official dev sets."""
 
-    power: float = 3
-    """A candidate with v votes has its odds multiplied by this power of 1 + v."""
+    trust: Sequence[float] = ()
+    """What each system's vote counts for, if that is known."""
+    usual_trust: float = 1.5
+    """Votes add up, and do not multiply: systems that agree often share one mistake."""
     floor: float = 0.003
-    """A candidate with a vote first gets this share of the chance that all are wrong. So where the learner
-    knows nothing, the votes decide."""
-    doubt: float = 2.5
+    """A candidate with a vote first gets this share of the chance that all are wrong."""
+    doubt: float = 0.8
     """The power for the odds that all are wrong, with all the votes. It moves only confidences."""
 
-    def weigh(self, ranking: "Ranking", votes: Sequence[str]) -> "Ranking":
-        """The chances after the votes.
+    def weigh(self, ranked: "Ranked", votes: Sequence[str]) -> "Ranking":
+        """The chances after each system's vote, which is empty if it has none.
 
-        The learner gives `Yo sabo` 0.3 and `Yo sé` 0.1, which leaves 0.6 for neither. One vote for `Yo sé`
-        makes its weight 0.81, so it wins. With 0.6 * 5.66 for neither, its chance is 0.18.
+        The learner gives `Yo sabo` 0.2 and `Yo sé` 0.1, which leaves 0.7 for neither. One vote for `Yo sé`
+        makes its weight 0.26, so it wins. With 0.7 * 2.08 for neither, its chance is 0.13.
         """
-        if not votes:
-            return ranking
-        counts, none = Counter(votes), max(0, 1 - sum(p for _, p in ranking))
+        if not any(votes):
+            return ranked.ranking
+        counts: dict[str, float] = defaultdict(float)
+        for text, trust in zip(votes, self.trust or [self.usual_trust] * len(votes), strict=True):
+            counts[text] += trust * (DOUBTED if ranked.doubts else 1) if text else 0
+        none = max(0, 1 - sum(p for _, p in ranked.ranking))
         weights = {
-            text: (p + self.floor * none) * (1 + counts[text]) ** self.power if counts[text] else p
-            for text, p in ranking
+            text: (p + self.floor * none) * (1 + counts[text]) if counts[text] else p
+            for text, p in ranked.ranking
         }
-        total = sum(weights.values()) + none * (1 + len(votes)) ** self.doubt
+        total = sum(weights.values()) + none * (1 + math.fsum(counts.values())) ** self.doubt
         return sorted(((text, weight / total) for text, weight in weights.items()), key=lambda pair: -pair[1])
 
 
@@ -56,11 +64,13 @@ class Combiner:
         """False if a training row answers it, which no vote overrules."""
         return query not in self._answered
 
-    def predict_all(self, queries: Sequence[Query], answers: Sequence[Iterable[str]]) -> list[Prediction]:
-        """`answers` holds, for each query, what the other systems said."""
+    def predict_all(
+        self, queries: Sequence[Query], answers: Sequence[Iterable[str]], trust: Sequence[float] = ()
+    ) -> list[Prediction]:
+        """`answers` holds, for each query, what each of the other systems said."""
         polls = track(self.polls(queries, answers), "Combining", len(queries))
         return [
-            self.learner.prediction(query, ranked._replace(ranking=Rule().weigh(ranked.ranking, votes)))
+            self.learner.prediction(query, ranked._replace(ranking=Rule(trust).weigh(ranked, votes)))
             for (ranked, votes), query in zip(polls, queries, strict=True)
         ]
 
@@ -69,16 +79,14 @@ class Combiner:
     ) -> Iterator[tuple["Ranked", list[str]]]:
         """For each query, the learner's ranking of its own candidates and the votes, and those votes."""
         votes = [self._votes(query, texts) for query, texts in zip(queries, answers, strict=True)]
-        return zip(self.learner.rank_all(queries, votes), votes, strict=True)
+        return zip(
+            self.learner.rank_all(queries, [list(filter(None, own)) for own in votes]), votes, strict=True
+        )
 
     def _votes(self, query: Query, answers: Iterable[str]) -> list[str]:
         """The answers as the learner would write them. The source is what a system says when it has none."""
-        if not self.is_open(query):
-            return []
         read, write = self.learner.orthography.read, self.learner.orthography.write
-        restored = (
-            restore(self._spelling.apply(text), query.source, self._spelling)
-            for text in filter(fits, answers)
-        )
+        usable = (text if fits(text) and self.is_open(query) else "" for text in answers)
+        restored = (restore(self._spelling.apply(text), query.source, self._spelling) for text in usable)
         written = (write(read(text), query.source) for text in restored)
-        return [text for text in written if text not in ("", query.source)]
+        return ["" if text == query.source else text for text in written]

@@ -2,7 +2,7 @@ from statistics import mean
 
 import numpy as np
 
-from reinflect import read_examples
+from reinflect import Example, read_examples
 from reinflect.learner.model import Learner
 from reinflect.learner.reranker.model import (
     ALWAYS,
@@ -17,7 +17,10 @@ from tests.learner import toy
 def test_the_shipped_weights_name_exactly_the_features_and_contexts_that_are_computed():
     computed, weights = set(), default_weights()
     composing = [toy.rows([stem], 1, changes=(1, 2, 3), seed=n)[0] for n, stem in enumerate(toy.STEMS[:24])]
-    for rows in (toy.rows(toy.STEMS[:6], 5), composing):
+    words = [
+        Example(r.source.split()[-2], r.change, r.target.split()[-2]) for r in toy.rows(toy.STEMS[:16], 4)
+    ]
+    for rows in (toy.rows(toy.STEMS[:6], 5), composing, words):
         [answered] = Learner(rows[1:]).answer_all([rows[0].query], [()])
         computed |= confidence_features(answered.nbest, shares(answered.nbest, weights)).keys()
         assert list(weights[ALWAYS]) == [ALWAYS, *answered.nbest.context, CONFIDENCE]

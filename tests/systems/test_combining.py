@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from reinflect import InputError, read_table, train
 from reinflect.experiments.combination import combine
+from reinflect.learner.model import Ranked
 from reinflect.llm.transport import batches
 from reinflect.systems.combining import Rule
 from reinflect.systems.consulting import UNSURE
@@ -63,30 +64,51 @@ def alone():
     return train(TRAINING[1]).predict_table(read_table("data/es-dev.tsv"))
 
 
+def weigh(ranking, votes, doubts=()):
+    return Rule().weigh(Ranked(ranking, [], doubts), votes)
+
+
 def test_a_vote_multiplies_a_candidates_odds():
-    weighed = Rule().weigh([("Yo sabo", 0.3), ("Yo sé", 0.1)], ["Yo sé"])
-    assert weighed == [
-        ("Yo sé", pytest.approx(0.181, abs=0.001)),
-        ("Yo sabo", pytest.approx(0.067, abs=0.001)),
+    assert weigh([("Yo sabo", 0.2), ("Yo sé", 0.1)], ["Yo sé", ""]) == [
+        ("Yo sé", pytest.approx(0.133, abs=0.001)),
+        ("Yo sabo", pytest.approx(0.105, abs=0.001)),
     ]
 
 
-def test_one_vote_decides_where_the_learner_knows_nothing():
-    assert Rule().weigh([("a", 0.02), ("b", 0.0)], "b")[0][0] == "b"
+def test_one_vote_decides_where_the_learner_doubts_the_query():
+    assert weigh([("a", 0.02), ("b", 0.0)], "b", ["a new tag"])[0][0] == "b"
 
 
 def test_votes_that_agree_overrule_what_scattered_ones_do_not():
-    ranking = [("a", 0.5), ("b", 0.01), ("c", 0.01), ("d", 0.01)]
-    assert [Rule().weigh(ranking, votes)[0][0] for votes in ("bbb", "bcd", "b")] == ["b", "a", "a"]
+    ranking = [("a", 0.4), ("b", 0.1), ("c", 0.1), ("d", 0.1)]
+    assert [weigh(ranking, votes)[0][0] for votes in ("bbb", "bcd", "b")] == ["b", "a", "a"]
 
 
 @given(st.lists(st.floats(1e-9, 0.25), min_size=4, max_size=4), st.text("abcd", max_size=6))
 def test_weighing_gives_chances_whatever_the_order_of_the_votes(chances, votes):
     ranking = sorted(zip("abcd", chances, strict=True), key=lambda pair: -pair[1])
-    weighed = Rule().weigh(ranking, votes)
-    found = [rng for _, rng in weighed]
-    assert weighed == Rule().weigh(ranking, votes[::-1])
+    weighed = weigh(ranking, votes)
+    found = [chance for _, chance in weighed]
+    assert weighed == weigh(ranking, votes[::-1])
     assert found == sorted(found, reverse=True) and found[-1] > 0 and sum(found) <= 1 + 1e-9
+
+
+def test_training_rows_show_how_far_to_trust_each_file():
+    """The past has a vowel that nothing predicts. One system knows it, and another guesses."""
+    stems = [a + b + c for a in "ptkm" for b in "ao" for c in "lnrsd"] + ["mit", "pik"]
+    rows = [(stem, "PAST", stem + "aaei"[n % 7 % 4]) for n, stem in enumerate(stems[:40])]
+    asked = [(stem, "PAST", stem + "u") for stem in stems[40:]]
+    write("data/es-train.tsv", rows)
+    targets = [target for *_, target in rows + asked]
+
+    def last_answers(rows, *files):
+        paths = [run_file(f"{n}.tsv", texts[-len(rows) :], rows) for n, texts in enumerate(files)]
+        return [text for text, _ in combined(*paths)[-2:]]
+
+    good, bad = ["x", *targets[1:]], [stem + "e" for stem in stems]
+    assert last_answers(rows + asked, bad, good, bad) == targets[-2:]
+    assert not set(last_answers(asked, bad, good, bad)) & set(targets)
+    assert not set(last_answers(rows + asked, targets)) & set(targets)
 
 
 def test_combine_beats_each_member_and_keeps_what_training_answers(cli, alone):

@@ -2,6 +2,7 @@
 
 The files' answers join the learner's own candidates, and each row gets the one that the learner's reranker
 and the files' agreement favour. It works offline, and no Target of these files affects an answer.
+If the files have at least 20 rows that --train answers, it learns from those how far to trust each file.
 """
 
 from dataclasses import dataclass

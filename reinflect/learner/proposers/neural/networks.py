@@ -30,7 +30,7 @@ class Plan(NamedTuple):
 
 
 SENTENCES = Plan([(Editor, 7)], derived=0.5)
-WORDS = Plan([(Editor, 10), (Editor, 10)], derived=4)
+WORDS = Plan([(Editor, 10), (Editor, 10)], derived=2)
 COMPOSING = Plan([(Generator, 13), (WordEditor, 10)], derived=1)
 
 
