@@ -28,6 +28,7 @@ def measure(job: tuple[DataSet, int]) -> dict:
     queries = [training.adapt(row.query) for row in dev]
     start = time.process_time()
     learner = Learner(training.examples, seed)
+    _ = learner.weights  # It waits for the training.
     trained = time.process_time()
     answers = list(learner.answer_all(queries, [()] * len(dev)))
     answered = time.process_time()

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import reinflect
-from reinflect.learner import model
+from reinflect.learner import lone_words
 from reinflect.systems import cache, offline
 from tests.learner import toy
 
@@ -38,7 +38,7 @@ def trainings(monkeypatch):
         def predict_all(self, queries):
             return [reinflect.Prediction(f"training {self.weights['training']}", 0.5) for _ in queries]
 
-    monkeypatch.setattr(model, "Learner", Learner)
+    monkeypatch.setattr(lone_words, "LoneWordLearner", Learner)
     return seeds
 
 

@@ -100,7 +100,7 @@ def test_the_user_may_choose_the_categories_and_the_sources_cell():
     assert turned.columns == ("YO", "TÚ", "ELLA")
     assert texts(turned)[1] == ["PASADO", "yo salté", "tú saltaste", "ella saltó"]
     moved = reinflect.make_paradigm("train.tsv", "yo salto", source_tags="persona:ella")
-    assert texts(moved)[1:] == [SALTAR[1], ["ELLA", "yo salto", "ella saltó", "ella salte"]]
+    assert texts(moved) == [*SALTAR[:2], ["ELLA", "yo salto", "ella saltó", "ella salte"]]
     listed = reinflect.make_paradigm("train.tsv", "yo salto", categories="PERSONA")
     assert texts(listed) == [
         ["as given", "yo salto"],
