@@ -163,7 +163,9 @@ TIME_AN_ANSWER = """async () => {
   const shown = document.querySelector("#question"), start = performance.now();
   const sentence = `review?of=${shown.querySelector("[name=question]").value}`;
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "1", bubbles: true }));
-  do await new Promise(requestAnimationFrame); while (shown.isConnected);
+  if (document.body.ariaBusy !== "true") return null;  // The suggestions have only just changed.
+  do await new Promise(requestAnimationFrame); while (shown.isConnected && document.body.ariaBusy === "true");
+  if (shown.isConnected) throw new Error(document.querySelector("#notice").textContent);
   const next = performance.now() - start;
   const isWaiting = async () => location.search.includes("of=")
     ? document.querySelector("[data-waiting]")
@@ -196,8 +198,12 @@ def show_latency(folder: Path) -> None:
                     )
                     page.goto(urljoin(page.url, f"review{within}"))
                 page.wait_for_selector("[data-waiting]", state="detached")
-                page.wait_for_timeout(700)  # The quickest of speakers.
-                times.append(page.evaluate(TIME_AN_ANSWER))
+                for _ in range(3):
+                    page.wait_for_timeout(700)  # The quickest of speakers.
+                    if timed := page.evaluate(TIME_AN_ANSWER):
+                        break
+                assert timed, page.inner_text("main")
+                times.append(timed)
     peer = statistics.median(row[2] for row in times)
     for name, column in zip(
         ("Next question", "Updated suggestions", "Peer: a static file"), zip(*times, strict=True), strict=True

@@ -3,9 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reinflect.corpus.spelling import normalize
+from reinflect.learner.analysis.classifier import Analyser
 from reinflect.learner.analysis.constraints import constraints
 from reinflect.learner.analysis.derivation import change_between
 from reinflect.learner.proposers.loglinear.edits import State, advance, script
+from reinflect.learner.reranker.doubts import Doubts
 from reinflect.learner.text.alignment import Aligner, Link
 from reinflect.learner.text.lexicon import Lexicon
 from reinflect.learner.text.orthography import Orthography
@@ -67,3 +69,10 @@ def test_only_a_new_word_is_a_variant_and_only_of_a_common_one():
 def test_vowels_are_found_in_another_script():
     sounds = SoundClasses(["молоко", "корова", "голова", "рука", "мука", "вода", "дорога", "улов", "лама"])
     assert "дорога".translate(sounds) == "CVCVCV"
+
+
+def test_a_value_that_is_known_in_another_role_is_not_doubted():
+    pairs = [Pair(("a",), (tag,), ("b",), n) for n, tag in enumerate([("WHO[A]", "1"), ("WHO[B]", "2")])]
+    doubts = Doubts(pairs, lexicon := Lexicon(pairs), Analyser(pairs, lexicon))
+    asked = [("WHO[A]", "2"), ("WHO[A]", "3"), ("WHO[C]", "2")]
+    assert [len(list(doubts.of(Pair(("a",), (tag,))))) for tag in asked] == [0, 1, 1]

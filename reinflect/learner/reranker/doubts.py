@@ -25,7 +25,7 @@ HELD = 0.95
 class Doubts:
     def __init__(self, pairs: Sequence[Pair], lexicon: Lexicon, analyser: Analyser) -> None:
         self._analyser = analyser
-        self._tags = {tag for pair in pairs for tag in pair.change}
+        self._parts = {part for pair in pairs for tag in pair.change for part in _parts(tag)}
         self._repeated = {category for pair in pairs for category in _repeated(pair)}
         self._letters, self._spelling = Counter("".join(lexicon.spread)), Ngrams(lexicon.spread, 3)
 
@@ -38,7 +38,7 @@ class Doubts:
                 yield f"The change asks for two values of {category}.", DOUBTED
         held = dict(self._analyser.features(query.source))
         for tag in query.change:
-            if tag not in self._tags:
+            if not self._parts.issuperset(_parts(tag)):
                 yield f"No training row has {_written(tag)}.", UNSEEN_TAG
             elif held.get(tag, 0) > HELD:
                 yield f"The source seems to have {_written(tag)} already.", DOUBTED
@@ -50,6 +50,12 @@ class Doubts:
         at_random = -sum(len(word) + 1 for word in words) * math.log(len(self._letters) + 1)
         odds = sum(map(self._spelling.log_probability, words)) - at_random
         return self._letters.total() >= MIN_LETTERS and odds < MIN_ODDS
+
+
+def _parts(tag: Tag) -> tuple[str, Tag]:
+    """`A[B]:1` is understood if training has `A[B]`, and `1` in any role of `A`."""
+    category, value = tag
+    return category, (category.partition("[")[0], value)
 
 
 def _repeated(pair: Pair) -> list[str]:
