@@ -253,6 +253,19 @@ def test_a_new_answers_siblings_go_together_before_all_else_and_the_shown_one_fi
     assert siblings == [b[-1], *b[1:-1]] and others == [a[-1], 2, 3, 4]
 
 
+def test_after_a_training_the_last_answers_siblings_go_first_and_together(project, recorder):
+    drop(project, "more.tsv", "Source\tChange\n" + "".join(f"b\tT{n}\n" for n in range(12)))
+    ids = [row.id for row in project.sentences["b"]]
+    with closing(suggesting.Suggester(project)) as suggester:
+        suggester.wait()
+        for id in ids[:5]:
+            answer(project, id, "b b")
+        suggester.notice()
+        suggester.wait()
+    assert len(recorder.trainings) == 2
+    assert {len(batch) for batch in recorder.batches[::-1][: recorder.batches[::-1].index([])]} == {7, 3}
+
+
 def test_an_answer_renews_its_own_sentence_and_training_waits_for_more(project, recorder):
     def follow():
         recorder.asked.clear()

@@ -49,6 +49,8 @@ class Suggester:
         self._noticed = project.standing
         self._siblings: dict[int, None] = {}
         self._others: dict[int, None] = {}
+        self._latest: set[int] = set()
+        """The siblings of the last answer. After a training too, they go first and together."""
         self._predicting: list[int] = []
         self._changed = threading.Condition(project.lock)
         self.notice()
@@ -63,6 +65,7 @@ class Suggester:
             sources = {project.questions[answer.question].query.source for answer in changed}
             waiting = project.open_questions()
             siblings = [question.id for question in waiting if question.query.source in sources]
+            self._latest = set(siblings)
             self._noticed, self._siblings = now, dict.fromkeys([*siblings, *self._siblings])
             self._others |= dict.fromkeys(question.id for question in waiting if not question.suggestion)
             self._plan_training()
@@ -144,7 +147,9 @@ class Suggester:
         with self._changed:
             self._trained, self.is_training = trained, answers is not self._wanted
             self.warnings = warnings
-            self._others |= dict.fromkeys(question.id for question in self.project.open_questions())
+            waiting = [question.id for question in self.project.open_questions()]
+            self._others |= dict.fromkeys(waiting)
+            self._siblings |= dict.fromkeys(filter(self._latest.__contains__, waiting))
 
     def _check(self, rows: list[tuple[int, Example]]) -> None:
         found = Worker(find_slips).call(LAST, rows, self.seed)
