@@ -44,7 +44,7 @@ LOGLINEAR_WORDS = 9000
 MAX_CANDIDATES, MIN_SUPPORT = 16, 0.08
 """A candidate needs this share of the best one's support. Any with less almost never won."""
 FEW_ROWS, USUAL_ROWS, MANY_ROWS = 30, 250, 1000
-USUAL_PARADIGMS, MANY_PARADIGMS = 50, 200
+FEW_PARADIGMS, USUAL_PARADIGMS, MANY_PARADIGMS = 5, 50, 200
 USUAL_WORDS, MANY_WORDS = 2, 12
 """The reranker's contexts are centred on the usual, and stay within what it was fitted on."""
 
@@ -150,7 +150,7 @@ class Ensemble:
         context = {
             "composes": float(self._composes),
             "rows": math.log(min(max(self._rows, FEW_ROWS), MANY_ROWS) / USUAL_ROWS),
-            "paradigms": math.log(min(max(self._paradigms, 5), MANY_PARADIGMS) / USUAL_PARADIGMS),
+            "paradigms": math.log(min(max(self._paradigms, FEW_PARADIGMS), MANY_PARADIGMS) / USUAL_PARADIGMS),
             "words": math.log(min(len(query.source) or 1, MANY_WORDS) / USUAL_WORDS),
             "named tags": any(category for category, _ in query.change) - 0.5,
             "no networks": float(not proposals["networks"]),

@@ -8,7 +8,7 @@ from reinflect.learner.analysis.classifier import Analyser
 from reinflect.learner.text.lexicon import Lexicon
 from reinflect.learner.text.ngrams import Ngrams
 from reinflect.learner.text.orthography import GLUE
-from reinflect.learner.text.pairs import Pair, Tag
+from reinflect.learner.text.pairs import Pair, Tag, kind_of
 
 DOUBTED = 0.15
 """What each doubt leaves of the confidence."""
@@ -55,7 +55,7 @@ class Doubts:
 def _parts(tag: Tag) -> tuple[str, Tag]:
     """`A[B]:1` is understood if training has `A[B]`, and `1` in any role of `A`."""
     category, value = tag
-    return category, (category.partition("[")[0], value)
+    return category, (kind_of(category), value)
 
 
 def _repeated(pair: Pair) -> list[str]:

@@ -44,6 +44,11 @@ def parse_tag(text: str) -> Tag:
     return (category, value) if value else ("", text)
 
 
+def kind_of(category: str) -> str:
+    """`A[B]` and `A[C]` are two roles of `A`."""
+    return category.partition("[")[0]
+
+
 def value_parts(value: str) -> list[str]:
     """`1_PL` shares something with `1_SG`, and something with `3_PL`."""
     parts = re.findall(r"[^\W_]+", value)

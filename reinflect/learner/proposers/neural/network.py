@@ -15,7 +15,10 @@ Weights = dict[str, Array]
 
 EMBEDDING, ENCODING, HIDDEN = 32, 64, 64
 """Half as wide again gained about a point on a single network, and took 1.7 times as long."""
-HEADS, TAG_FEATURES, MAX_TAGS = 4, 6, 32
+HEADS = 4
+"""Two did about a point worse on clauses."""
+TAG_FEATURES, MAX_TAGS = 6, 32
+"""Room for a tag's category, whether it is changed, and its value with three parts; and for so many tags."""
 LETTER_CLASSES = 8
 UNKNOWN = COPY = 0
 """No letter has this number. As an input it is a letter that training lacks; as an action, a copy."""

@@ -19,7 +19,7 @@ from reinflect.learner.text.letters import (
     spell,
     spell_numbers,
 )
-from reinflect.learner.text.pairs import Pair, Tag, Tags, Words, value_parts
+from reinflect.learner.text.pairs import Pair, Tag, Tags, Words, kind_of, value_parts
 from reinflect.learner.text.segmentation import Segmenter
 from reinflect.learner.text.sounds import SoundClasses
 
@@ -173,7 +173,7 @@ def _parts(tag: Tag, is_changed: bool) -> list[Hashable]:
     category, value = tag
     if not category:
         return [("is", value)]
-    kind = category.partition("[")[0]
+    kind = kind_of(category)
     return [
         ("is", category, None),
         *[("changed", category)] * is_changed,
@@ -205,7 +205,7 @@ def _names(role: str, tag: Tag) -> list[Hashable]:
     category, value = tag
     if not category:
         return [(role, value)]
-    kinds = dict.fromkeys((category, category.partition("[")[0]))
+    kinds = dict.fromkeys((category, kind_of(category)))
     return [
         (role, category, None),
         *((role, kind, part) for kind in kinds for part in (value, *value_parts(value))),
