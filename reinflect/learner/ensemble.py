@@ -3,6 +3,7 @@
 import copy
 import math
 import random
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -37,8 +38,8 @@ NEW_COMBINATIONS, MIN_PARADIGMS = 0.4, 20
 """Targets are generated afresh if this share of the changes occur in one paradigm only, of so many."""
 SENTENCE_WORDS = 2.5
 """With fewer words in the mean source, the rows are single words and short phrases."""
-FEW_DERIVED = 700
-"""Only the networks gain from more derived pairs than these."""
+DERIVED_WORDS = 3000
+"""Only the networks gain from derived pairs beyond so many words."""
 LOGLINEAR_WORDS = 9000
 """A log-linear rewriter's memory grows with the words that it reads. Beyond these, the networks do better."""
 MAX_CANDIDATES, MIN_SUPPORT = 16, 0.08
@@ -71,7 +72,7 @@ class Ensemble:
         self.networks = Networks(
             plan, given, derived, Tools(lexicon.sounds, self.segmenter, analyser), seed, weights
         )
-        pairs = [*given, *derived[:FEW_DERIVED]]
+        pairs = [*given, *derived[: _within(derived, DERIVED_WORDS)]]
         alignments = [aligner.align(pair.source, pair.target) for pair in pairs]
         self.precedents = Precedents(pairs, alignments)
         self._features = CandidateFeatures(given, lexicon, aligner, analyser, self.precedents)
@@ -162,11 +163,15 @@ class Ensemble:
 
     def _train_rewriter(self, pairs: Sequence[Pair], alignments: Sequence[list[Link]], seed: int) -> Rewriter:
         order = [*random.Random(seed).sample(range(self._rows), self._rows), *range(self._rows, len(pairs))]
-        read = accumulate((len(pairs[row].source) for row in order), initial=0)
-        rows = sorted(row for row, words in zip(order, read, strict=False) if words < LOGLINEAR_WORDS)
+        rows = sorted(order[: _within([pairs[row] for row in order], LOGLINEAR_WORDS)])
         return Rewriter(
             [pairs[n] for n in rows], [alignments[n] for n in rows], self.lexicon, self.analyser, seed
         )
+
+
+def _within(pairs: Sequence[Pair], words: int) -> int:
+    """How many of the pairs it takes for their sources to have so many words."""
+    return bisect_left(list(accumulate(len(pair.source) for pair in pairs)), words) + 1
 
 
 def _respelt(words: Words, spellings: Mapping[str, str]) -> Words:

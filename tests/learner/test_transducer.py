@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from reinflect.learner.proposers.neural import network, training
 from reinflect.learner.proposers.neural.transducer import Input, Transducer
+from reinflect.learner.proposers.neural.vocabulary import Vocabulary
 from reinflect.learner.text.letters import WRITTEN, copied_blocks, spell, spell_numbers, unspell
 from reinflect.learner.text.lexicon import Lexicon
 from reinflect.learner.text.orthography import Orthography
@@ -45,10 +46,11 @@ def test_the_hand_written_gradients_are_jaxs_own():
 
 
 def test_it_scores_any_string_and_copies_letters_that_it_never_saw():
-    transducer = Transducer("abc", [], Lexicon([Pair(("ab",), (), ("abc",))]).sounds, backwards=False)
+    vocabulary = Vocabulary("abc", [], Lexicon([Pair(("ab",), (), ("abc",))]).sounds)
+    transducer = Transducer(vocabulary, backwards=False)
     transducer.weights = network.initial_weights(64, 512, np.random.default_rng(0))
     transducer.weights["action_bias"][network.COPY] = 8
-    source = Input(tuple("aжb"), [1, 1, 1], transducer.features({}, []))
+    source = Input(tuple("aжb"), [1, 1, 1], vocabulary.features({}, []))
     [found] = transducer.propose([source])
     [[copy, other]] = transducer.score([source], [[tuple("aжb"), tuple("aщb")]])
     assert max(found, key=found.get) == tuple("aжb") and sum(found.values()) <= 1

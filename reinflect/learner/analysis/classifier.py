@@ -1,6 +1,6 @@
 """Infer a sentence's own features, which no row states."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 
@@ -18,6 +18,7 @@ NAMED_VALUES_SUFFICE = 0.62
 """If named values explain less of the sources than this, the category has an unnamed value too."""
 UNNAMED_ODDS, NEVER = 1.5, -20.0
 BELIEVED = 0.25
+FOLDS = 3
 
 Beliefs = Sequence[tuple[Tag, float]]
 """A sentence's likely values, each with its probability."""
@@ -31,7 +32,7 @@ class Analyser:
     """
 
     def __init__(self, pairs: Sequence[Pair], lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+        self._pairs, self._lexicon = pairs, lexicon
         named = dict.fromkeys(tag for pair in pairs for tag in pair.change if tag[0])
         categories = list(dict.fromkeys(category for category, _ in named))
         self.tags = [tag for c in categories for tag in [(c, UNNAMED), *(t for t in named if t[0] == c)]]
@@ -86,6 +87,15 @@ class Analyser:
         if (beliefs := self._known.get(sentence)) is None:
             beliefs = (self.values([sentence]) * self.presence([sentence])[:, self.category])[0]
         return [(self.tags[index], float(beliefs[index])) for index in np.flatnonzero(beliefs > BELIEVED)]
+
+    def held_out(self) -> Callable[[Words], Beliefs]:
+        """Like `features` for a training sentence, but by a classifier that has not seen its paradigm."""
+        folds = {words: p.paradigm % FOLDS for p in self._pairs for words in (p.source, p.target)}
+        others = [
+            Analyser([pair for pair in self._pairs if pair.paradigm % FOLDS != fold], self._lexicon)
+            for fold in range(FOLDS)
+        ]
+        return lambda sentence: others[folds[sentence]].features(sentence)
 
     def by_category(self, numbers: Floats | Flags) -> Floats:
         return np.add.reduceat(numbers, self.starts, axis=1, dtype=np.float32)

@@ -1,9 +1,11 @@
-"""Pack training examples into rows of one length, so that JAX compiles once, and invent stems for them."""
+"""Pack training examples into rows of one length, so that JAX compiles once."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from reinflect.learner.proposers.neural.network import (
     COPY,
@@ -14,60 +16,30 @@ from reinflect.learner.proposers.neural.network import (
     Features,
     Source,
 )
+from reinflect.learner.proposers.neural.scripts import Scripts, example_of, lengths
+from reinflect.learner.proposers.neural.vocabulary import Vocabulary
 from reinflect.learner.text.letters import WRITTEN
 
-LETTERS_A_STEP, EXAMPLES_A_STEP = 512, 64
+LETTERS_A_STEP, MIN_ROOM = 512, 8
+"""An example takes at least so many of a step's places, which bounds the number of examples."""
 ROW_LENGTHS = 64, 128
 STEPS_AT_ONCE = 25
-CONSONANT = 2
-"""The class of the letters that are invented. Inventing vowels would hide their harmony."""
-INVENTED_SHARE, INVENTED_LETTERS = 0.75, 0.7
-"""So many examples get an invented stem (Anastasopoulos and Neubig 2019), with so many new consonants."""
 MASKED = 0.1
 """The share of letters that are shown as unknown."""
 
 
-class Script(NamedTuple):
-    """One example in numbers. Both sentences end in `EDGE`."""
-
-    source: Array
-    """Rows of letters, stem probabilities, and whether each letter may be invented."""
-    target: Array
-    """Rows of letters, origins, pointers, and the origins of the next copies."""
-    features: Features
-    weight: float
-
-    @classmethod
-    def of(
-        cls,
-        source: Sequence[Sequence[float]],
-        target: Sequence[int],
-        origins: Sequence[int],
-        features: Features,
-        weight: float,
-    ) -> "Script":
-        own = np.array([*origins, len(source[0]) - 1])
-        pointers = np.maximum.accumulate([0, *own[:-1] + 1])
-        upcoming = np.minimum.accumulate(np.where(own == WRITTEN, own[-1], own)[::-1])[::-1]
-        return cls(
-            np.array(source, np.float32), np.array([target, own, pointers, upcoming]), features, weight
-        )
-
-    @property
-    def length(self) -> int:
-        return max(self.source.shape[1], self.target.shape[1])
-
-
 class Batch(NamedTuple):
-    """Arrays of steps by rows by positions. An owner is an example's index among its step's `features`."""
+    """Arrays of steps by rows by positions. An example's source, target and tags start at one position."""
 
     source: Source
-    source_owner: Array
-    features: Array
+    bags: Array
+    """By step, example and feature."""
+    owner: Array
+    """The example's index among its step's `bags`."""
     tags: Array
     beliefs: Array
-    tag_owner: Array
-    owner: Array
+    counts: Array
+    """Whether a letter of a target is here."""
     goes_on: Array
     last: Array
     last_class: Array
@@ -79,79 +51,117 @@ class Batch(NamedTuple):
 
 
 def batches(
-    scripts: Sequence[Script], classes: Array, width: int, rng: np.random.Generator
+    scripts: Scripts,
+    features: Sequence[Features],
+    weights: Array,
+    vocabulary: Vocabulary,
+    rng: np.random.Generator,
 ) -> Iterator[Batch]:
-    """Endlessly, `STEPS_AT_ONCE` steps at a time. `classes` is each letter's; `width` counts features."""
-    usual = np.quantile([script.length for script in scripts], 0.9)
-    length = next((length for length in ROW_LENGTHS if usual <= length), ROW_LENGTHS[-1])
-    drawn = _draw([script for script in scripts if script.length <= length], rng)
-    in_stems = np.concatenate([script.source[0, script.source[2] > 0] for script in scripts]).astype(int)
-    odds = np.bincount(in_stems[classes[in_stems] == CONSONANT], minlength=1) ** 0.5 + 1e-9
-    while True:
-        sources, targets, features = _pack(drawn, length, width)
-        letters, source_owner = sources[0].astype(np.int32), sources[3].astype(np.int32)
-        invents = rng.random((STEPS_AT_ONCE, EXAMPLES_A_STEP)) < INVENTED_SHARE
-        changes = invents[np.arange(STEPS_AT_ONCE)[:, None, None], source_owner] & (sources[2] > 0)
-        changes &= (classes[letters] == CONSONANT) & (rng.random(letters.shape) < INVENTED_LETTERS)
-        letters[changes] = rng.choice(len(odds), changes.sum(), p=odds / odds.sum())
+    """Endlessly, `STEPS_AT_ONCE` steps at a time. An example's weight says in how many passes it is."""
+    classes, longest = vocabulary.classes(vocabulary.letters), _longest(scripts)
+    length = next((n for n in ROW_LENGTHS if np.quantile(longest, 0.9) <= n), ROW_LENGTHS[-1])
+    weights, shape = weights * (longest <= length), (STEPS_AT_ONCE, LETTERS_A_STEP // length, length)
+    cells = [(row, *cell) for row, each in enumerate(features) for cell in each.bag.items()]
+    rows, columns, values = np.array(cells, np.float32).reshape(-1, 3).T
+    bags = sparse.csr_array(
+        (values, (rows.astype(int), columns.astype(int))), (len(features), vocabulary.feature_count)
+    )
+    # The padding has the last tag, which nobody believes.
+    tags = np.vstack([*(each.tags for each in features), np.zeros(TAG_FEATURES, np.int32)])
+    beliefs = np.hstack([*(each.beliefs for each in features), np.float32(0)])
+    tag_counts = np.array([len(each.tags) for each in features])
 
-        target, origin, pointer, upcoming, start, end, owner = targets
-        copies, goes_on = origin != WRITTEN, np.diff(owner, prepend=-1) == 0
-        written = np.where(copies, np.take_along_axis(letters, origin + start, -1), target)
-        last, copied = np.where(goes_on, np.roll(written, 1, -1), EDGE), np.roll(copies, 1, -1) & goes_on
-        masked, last_masked = rng.random((2, *letters.shape)) < MASKED
+    def one_pass() -> Array:
+        taken = rng.random(len(weights)) * weights.max() < weights
+        varied = scripts.only(taken).shortened(classes, rng).invented(classes, rng)
+        return _rows(varied, taken, tag_counts, length, rng)
+
+    waiting, needed = one_pass(), shape[0] * shape[1]
+    while True:
+        passes = [waiting]
+        while sum(each.shape[1] for each in passes) < needed:
+            passes.append(one_pass())
+        now, waiting = np.split(np.hstack(passes), [needed], 1)
+        stems, *numbers = now.reshape(-1, *shape)
+        letters, example, start, end, tag, target, action, pointer, upcoming = np.array(numbers, np.int32)
+        owner = (start + length * np.arange(shape[1], dtype=np.int32)[:, None]) // MIN_ROOM
+        owners = np.zeros((STEPS_AT_ONCE, LETTERS_A_STEP // MIN_ROOM), int)
+        goes_on, counts = start != np.arange(length), target != UNKNOWN
+        owners[np.nonzero(counts)[0], owner[counts]] = example[counts]
+        last, copied = (
+            np.where(goes_on, np.roll(target, 1, -1), EDGE),
+            np.roll(action == COPY, 1, -1) & goes_on,
+        )
+        masked, last_masked = rng.random((2, *shape)) < MASKED
         yield Batch(
-            Source(np.where(masked & (letters != EDGE), UNKNOWN, letters), classes[letters], sources[1]),
-            source_owner,
-            *features,
+            Source(np.where(masked & (letters != EDGE), UNKNOWN, letters), classes[letters], stems),
+            bags[owners.ravel()].toarray().reshape(*owners.shape, -1),
             owner,
+            tags[tag],
+            beliefs[tag],
+            counts,
             goes_on.astype(np.float32),
             np.where(last_masked & copied, UNKNOWN, last),
             classes[last],
             copied.astype(np.float32),
-            pointer + start,
+            pointer,
             end,
-            upcoming + start,
-            np.where(copies, COPY, target),
+            upcoming,
+            action,
         )
 
 
-def _draw(scripts: Sequence[Script], rng: np.random.Generator) -> Iterator[Script]:
-    """Shuffled passes. A weight under 1 is the share of the passes that an example is in."""
-    weights = np.array([script.weight for script in scripts])
-    while True:
-        taken = np.flatnonzero(rng.random(len(scripts)) * weights.max() < weights)
-        yield from (scripts[index] for index in rng.permutation(taken).tolist())
+def _rows(scripts: Scripts, taken: Array, tag_counts: Array, length: int, rng: np.random.Generator) -> Array:
+    """One pass over the examples that are `taken`, by field, row and position."""
+    sizes = np.maximum(_longest(scripts), tag_counts[taken]).clip(MIN_ROOM)
+    places, count = _pack(sizes, length, rng)
+    starts, source_lengths, origins = places % length, lengths(scripts.letters), scripts.origins
+
+    def spread(lengths: Array, values: Array, padding: int = 0) -> Array:
+        """Put the values, so many for each example, in their places."""
+        row = np.full(count * length, padding, np.float32)
+        row[_ranges(places, lengths)] = values
+        return row.reshape(count, length)
+
+    # Indices among all the letters become positions in a row.
+    shift = (starts + source_lengths - np.cumsum(source_lengths))[example_of(scripts.target)]
+    pointers = np.maximum.accumulate(np.append(0, origins[:-1] + 1))
+    upcoming = np.minimum.accumulate(np.where(origins == WRITTEN, origins[-1], origins)[::-1])[::-1]
+    actions = np.where(origins == WRITTEN, scripts.target, COPY)
+    first_tags = np.cumsum(tag_counts) - tag_counts
+    return np.array(
+        [
+            spread(source_lengths, scripts.stems),
+            spread(source_lengths, scripts.letters, EDGE),
+            *(
+                spread(sizes, each.repeat(sizes))
+                for each in (np.flatnonzero(taken), starts, starts + source_lengths - 1)
+            ),
+            spread(tag_counts[taken], _ranges(first_tags[taken], tag_counts[taken]), -1),
+            *(
+                spread(lengths(scripts.target), each)
+                for each in (scripts.target, actions, pointers + shift, upcoming + shift)
+            ),
+        ]
+    )
 
 
-def _pack(
-    drawn: Iterator[Script], length: int, width: int
-) -> tuple[Array, Array, tuple[Array, Array, Array, Array]]:
-    """Owner 0 is the padding. Examples that find no room wait for the next step."""
-    shape = STEPS_AT_ONCE, LETTERS_A_STEP // length, length
-    sources, targets = np.zeros((4, *shape), np.float32), np.zeros((7, *shape), np.int32)
-    features = np.zeros((STEPS_AT_ONCE, EXAMPLES_A_STEP, width), np.float32)
-    tags, beliefs = np.zeros((*shape, TAG_FEATURES), np.int32), np.zeros(shape, np.float32)
-    tag_owner = np.zeros(shape, np.int32)
-    sources[0] = EDGE
-    waiting: list[Script] = []
-    for step in range(STEPS_AT_ONCE):
-        queue, waiting, owner, used = waiting, [], 1, [(0, 0, 0)] * shape[1]
-        while owner < EXAMPLES_A_STEP and len(waiting) < 3:
-            script = queue.pop() if queue else next(drawn)
-            own = script.features
-            sizes = script.source.shape[1], script.target.shape[1], len(own.tags)
-            for row, (i, j, k) in enumerate(used):
-                if i + sizes[0] <= length and j + sizes[1] <= length and k + sizes[2] <= length:
-                    used[row] = end, stop, last = i + sizes[0], j + sizes[1], k + sizes[2]
-                    sources[:3, step, row, i:end], sources[3, step, row, i:end] = script.source, owner
-                    targets[:4, step, row, j:stop] = script.target
-                    targets[4:, step, row, j:stop] = (i,), (end - 1,), (owner,)
-                    features[step, owner, list(own.bag)] = list(own.bag.values())
-                    at = step, row, slice(k, last)
-                    tags[at], beliefs[at], tag_owner[at] = own.tags, own.beliefs, owner
-                    owner += 1
-                    break
-            else:
-                waiting.append(script)
-    return sources, targets, (features, tags, beliefs, tag_owner)
+def _pack(sizes: Array, length: int, rng: np.random.Generator) -> tuple[Array, int]:
+    """Each example's place, and the number of rows. A row takes the largest that fits, again and again."""
+    waiting = sorted(zip(sizes.tolist(), rng.random(len(sizes)).tolist(), range(len(sizes)), strict=True))
+    rows, starts, row, used = [0] * len(sizes), [0] * len(sizes), 0, 0
+    while waiting:
+        if fitting := bisect_left(waiting, (length - used + 1,)):
+            size, _, example = waiting.pop(fitting - 1)
+            rows[example], starts[example], used = row, used, used + size
+        else:
+            row, used = row + 1, 0
+    return rng.permutation(row + 1)[rows] * length + starts, row + 1
+
+
+def _longest(scripts: Scripts) -> Array:
+    return np.maximum(lengths(scripts.letters), lengths(scripts.target))
+
+
+def _ranges(starts: Array, counts: Array) -> Array:
+    return np.arange(counts.sum()) + (starts + counts - np.cumsum(counts)).repeat(counts)

@@ -1,7 +1,7 @@
 """Several transducers, trained side by side. Each has one core, so the number of cores changes no result."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from reinflect.learner.analysis.derivation import change_between, is_reversible
 from reinflect.learner.proposers.neural.batches import STEPS_AT_ONCE
 from reinflect.learner.proposers.neural.network import Array, Weights
 from reinflect.learner.proposers.neural.roles import Editor, Generator, Tools, WordEditor, after
+from reinflect.learner.proposers.neural.transducer import MAX_LETTERS, Input, Transducer
 from reinflect.learner.text.letters import Letters, spell, unspell
 from reinflect.learner.text.pairs import Pair, Words
 from reinflect.learner.threads import Training
@@ -21,17 +22,17 @@ MIN_LETTERS = 400
 
 
 class Plan(NamedTuple):
-    """Each role is trained twice: forwards, and backwards, which sees suffixes as the other sees prefixes."""
-
-    roles: Sequence[tuple[type[Editor], int]]
-    """Each with its steps for a square root of the targets' letters. Twice as many gain a point or two."""
+    roles: Sequence[tuple[type[Editor], int, float]]
+    """Each with its number of networks, and their steps for a square root of the targets' letters."""
     derived: float
     """How much all the derived pairs weigh at most, beside all the given ones."""
+    undoing: int = 0
+    """So many networks also turn each candidate back into the source. It is slow, and pays only on words."""
 
 
-SENTENCES = Plan([(Editor, 7)], derived=0.5)
-WORDS = Plan([(Editor, 10), (Editor, 10)], derived=2)
-COMPOSING = Plan([(Generator, 13), (WordEditor, 10)], derived=1)
+SENTENCES = Plan([(Editor, 2, 5)], derived=0.5)
+WORDS = Plan([(Editor, 4, 10)], derived=5, undoing=4)
+COMPOSING = Plan([(Generator, 2, 10), (WordEditor, 2, 8)], derived=1)
 
 
 class Networks:
@@ -48,31 +49,34 @@ class Networks:
     ) -> None:
         share = plan.derived * len(given) / (len(derived) or 1)
         pairs = [*given, *(pair._replace(weight=min(pair.weight, share)) for pair in derived)]
+        pairs = [p for p in pairs if max(len(spell(p.source)), len(spell(p.target))) <= MAX_LETTERS]
         letters = sum(len(spell(pair.target)) + 1 for pair in given)
         planned = [
-            (member, _steps(rate, letters))
-            for role, rate in plan.roles
-            for backwards in (False, True)
-            if letters >= MIN_LETTERS and (member := role(pairs, tools, backwards)).can_train
+            (role(pairs, tools, networks), _steps(rate, letters))
+            for role, networks, rate in plan.roles
+            if pairs and letters >= MIN_LETTERS
         ]
-        self.members = [member for member, _ in planned]
-        self._analyser = tools.analyser
+        self._roles, self._analyser, self._undoing = (
+            [role for role, _ in planned],
+            tools.analyser,
+            plan.undoing,
+        )
+        self._transducers = [each for role in self._roles for each in role.transducers]
         for key, array in (weights or {}).items():
             number, _, name = key.partition(".")
-            self.members[int(number)].transducer.weights[name] = array
-        jobs = [
-            member.train(steps, np.random.default_rng([seed % 2**64, number]))
-            for number, (member, steps) in enumerate(() if weights else planned)
-        ]
-        self._training = Training(jobs, sum(steps for _, steps in planned) // STEPS_AT_ONCE)
+            self._transducers[int(number)].weights[name] = array
+        rng = np.random.default_rng(seed % 2**64)
+        jobs = [job for role, steps in (() if weights else planned) for job in role.training(steps, rng)]
+        total = sum(steps * len(role.transducers) for role, steps in planned)
+        self._training = Training(jobs, total // STEPS_AT_ONCE)
 
     @property
     def weights(self) -> Weights:
         self._training.wait()
         return {
-            f"{n}.{name}": array
-            for n, m in enumerate(self.members)
-            for name, array in m.transducer.weights.items()
+            f"{number}.{name}": array
+            for number, transducer in enumerate(self._transducers)
+            for name, array in transducer.weights.items()
         }
 
     def read(self, queries: Sequence[Pair]) -> "Reading":
@@ -80,14 +84,14 @@ class Networks:
         self._training.wait()
         sources = list(dict.fromkeys(query.source for query in queries))
         found = (
-            self.members[0].analyse(sources)
-            if self.members and sources
+            self._roles[0].analyse(sources)
+            if self._roles and sources
             else map(self._analyser.features, sources)
         )
-        return Reading(self.members, queries, dict(zip(sources, found, strict=True)))
+        return Reading(self._roles, self._undoing, queries, dict(zip(sources, found, strict=True)))
 
 
-def _steps(rate: int, letters: int) -> int:
+def _steps(rate: float, letters: int) -> int:
     steps = min(rate * math.sqrt(letters), MAX_STEPS, letters / MIN_LETTERS_A_STEP)
     return STEPS_AT_ONCE * math.ceil(steps / STEPS_AT_ONCE)
 
@@ -96,17 +100,17 @@ class Reading:
     """Some queries, as each network answers them."""
 
     def __init__(
-        self, members: Sequence[Editor], queries: Sequence[Pair], beliefs: Mapping[Words, Beliefs]
+        self, roles: Sequence[Editor], undoing: int, queries: Sequence[Pair], beliefs: Mapping[Words, Beliefs]
     ) -> None:
-        self._members, self._queries = members, queries
+        self._roles, self._undoing, self._queries = roles, undoing, queries
         self.beliefs = [beliefs[query.source] for query in queries]
-        self._inputs = [list(map(member.input, queries, self.beliefs)) for member in members]
-        self._found = [m.transducer.propose(inputs) for m, inputs in zip(members, self._inputs, strict=True)]
+        self._inputs = {role: list(map(role.input, queries, self.beliefs)) for role in roles}
+        self._found = {each: each.propose(self._inputs[role]) for role in roles for each in role.transducers}
 
     def proposals(self) -> list[dict[Words, float]]:
         """For each query, the networks' mean probabilities."""
         proposals: list[dict[Words, float]] = [{} for _ in self._queries]
-        for found in self._found:
+        for found in self._found.values():
             for own, targets in zip(proposals, found, strict=True):
                 for letters, probability in targets.items():
                     words = unspell(letters)
@@ -115,44 +119,37 @@ class Reading:
 
     def scores(self, candidates: Sequence[Sequence[Words]]) -> list[dict[str, Array]]:
         """For each query and role, log probabilities by network and candidate."""
-        spelt: list[list[Letters]] = [list(map(spell, own)) for own in candidates]
-        tables = [np.zeros((len(self._members), len(own))) for own in spelt]
-        for row, (member, inputs, found) in enumerate(
-            zip(self._members, self._inputs, self._found, strict=True)
-        ):
-            others = [
-                [letters for letters in own if letters not in beam]
-                for own, beam in zip(spelt, found, strict=True)
-            ]
-            for table, own, beam, scores in zip(
-                tables, spelt, found, member.transducer.score(inputs, others), strict=True
-            ):
-                rest = iter(scores)
-                table[row] = [math.log(beam[letters]) if letters in beam else next(rest) for letters in own]
-        roles = np.array([member.role for member in self._members])
-        by_role = [{role: table[roles == role] for role in dict.fromkeys(roles.tolist())} for table in tables]
-        for index, table in self._undoing(candidates).items():
+        spelt = [list(map(spell, own)) for own in candidates]
+        by_role: list[dict[str, Array]] = [{} for _ in spelt]
+        for role, inputs in self._inputs.items():
+            scores = (self._scores(each, inputs, spelt) for each in role.transducers)
+            for own, *rows in zip(by_role, *scores, strict=True):
+                own[role.role] = np.array(rows)
+        for index, table in self._undone(candidates).items():
             by_role[index]["undoing"] = table
         return by_role
 
-    def _undoing(self, candidates: Sequence[Sequence[Words]]) -> dict[int, Array]:
-        """By query, how readily each candidate turns back into the source: a noisy channel.
+    def _scores(
+        self, transducer: Transducer, inputs: Sequence[Input], spelt: Sequence[Sequence[Letters]]
+    ) -> Iterator[list[float]]:
+        """What it proposed itself is scored already."""
+        beams = self._found[transducer]
+        others = [[each for each in own if each not in beam] for own, beam in zip(spelt, beams, strict=True)]
+        for own, beam, rest in zip(spelt, beams, map(iter, transducer.score(inputs, others)), strict=True):
+            yield [math.log(beam[letters]) if letters in beam else next(rest) for letters in own]
 
-        It is slow, and pays only on single words, whose plan has a second pair of editors.
-        """
-        editors = [member for member in self._members if not isinstance(member, Generator)][2:]
-        backs = [
-            (index, Pair(words, change_between(query.change, (), own)), after(query.change, own))
-            for index, (query, own) in enumerate(zip(self._queries, self.beliefs, strict=True))
-            if editors and is_reversible(query.change)
-            for words in candidates[index]
-        ]
-        sources = [[spell(self._queries[index].source)] for index, _, _ in backs]
+    def _undone(self, candidates: Sequence[Sequence[Words]]) -> dict[int, Array]:
+        """By query, how readily each candidate turns back into the source: a noisy channel."""
+        if not self._roles or not self._undoing:
+            return {}
+        role, owners, inputs = self._roles[0], [], []
+        for index, (query, own) in enumerate(zip(self._queries, self.beliefs, strict=True)):
+            for words in candidates[index] if is_reversible(query.change) else ():
+                back = Pair(words, change_between(query.change, (), own))
+                owners.append(index)
+                inputs.append(role.input(back, after(query.change, own)))
+        sources = [[spell(self._queries[index].source)] for index in owners]
         table = np.array(
-            [
-                np.ravel(each.transducer.score([each.input(*back[1:]) for back in backs], sources))
-                for each in editors
-            ]
+            [np.ravel(each.score(inputs, sources)) for each in role.transducers[: self._undoing]]
         )
-        owners = np.array([index for index, _, _ in backs])
-        return {index: table[:, owners == index] for index in dict.fromkeys(owners.tolist())}
+        return {index: table[:, np.equal(owners, index)] for index in dict.fromkeys(owners)}

@@ -1,7 +1,8 @@
 """The ways to use a transducer: to edit letters, to rewrite whole words, or to generate afresh from stems."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from reinflect.learner.analysis.classifier import Analyser, Beliefs
 from reinflect.learner.analysis.synthesis import Synthesis
 from reinflect.learner.proposers.neural.network import Array, Features
-from reinflect.learner.proposers.neural.transducer import MAX_LETTERS, Input, TrainingExample, Transducer
+from reinflect.learner.proposers.neural.transducer import Input, TrainingExample, Transducer
+from reinflect.learner.proposers.neural.vocabulary import Vocabulary
 from reinflect.learner.text.letters import (
     SPACE,
     Letters,
@@ -29,6 +31,8 @@ BARE_SHARE = 0.4
 """For each example that shows it the whole source, a generator gets so many that show the stems alone."""
 _BARE = "bare stems"
 
+_Train = Callable[[Transducer, int, np.random.Generator], Iterator[int]]
+
 
 class Tools(NamedTuple):
     sounds: SoundClasses
@@ -41,31 +45,40 @@ class Editor:
 
     role = "editors"
 
-    def __init__(self, pairs: Sequence[Pair], tools: Tools, backwards: bool) -> None:
+    def __init__(self, pairs: Sequence[Pair], tools: Tools, networks: int) -> None:
+        """Every other one of its `networks` works backwards."""
         sounds, segmenter, analyser = tools
-        self._segmenter, self._analyser = segmenter, analyser
-        self._pairs = [p for p in pairs if max(len(spell(p.source)), len(spell(p.target))) <= MAX_LETTERS]
-        sentences = dict.fromkeys(words for pair in self._pairs for words in (pair.source, pair.target))
+        self._segmenter, self._analyser, self._pairs = segmenter, analyser, pairs
+        self._sentences = list(dict.fromkeys(words for pair in pairs for words in (pair.source, pair.target)))
         tags = dict.fromkeys([*analyser.tags, *(tag for pair in pairs for tag in pair.change)])
         features = [_BARE, *(name for tag in tags for name in self._bag((tag,), [(tag, 1.0)]))]
-        self.transducer = Transducer(
-            (c for words in sentences for c in spell(words)), features, sounds, backwards
-        )
+        self._vocabulary = Vocabulary(chain(*map(spell, self._sentences)), features, sounds)
+        self.transducers = [Transducer(self._vocabulary, backwards=n % 2 == 1) for n in range(networks)]
         self._features = lru_cache(1 << 12)(self._numbered)
         self._stems = lru_cache(1 << 14)(lambda words: spell_numbers(words, segmenter.stem_letters(words)))
         self._likely_stems = lru_cache(1 << 14)(
             lambda words: spell_numbers(words, segmenter.probabilities(words))
         )
 
-    @property
-    def can_train(self) -> bool:
-        return bool(self._pairs)
+    def training(self, steps: int, rng: np.random.Generator) -> list[Iterator[int]]:
+        """A job for each network, which yields the steps as they are taken."""
+        origins = list(map(self._origins, self._pairs))
+        train = self._trainer(origins)
+        rngs = rng.spawn(len(self.transducers))
+        return [train(each, steps, own) for each, own in zip(self.transducers, rngs, strict=True)]
 
-    def train(self, steps: int, rng: np.random.Generator) -> Iterator[int]:
-        """Yields the steps as they are taken."""
-        beliefs = lru_cache(None)(self._analyser.features)
-        examples = [self._example(pair, beliefs(pair.source), self._origins(pair)) for pair in self._pairs]
-        yield from self.transducer.train(self.transducer.trainer(steps, rng), examples, 1, rng)
+    def _trainer(self, origins: list[list[int]]) -> _Train:
+        """A query's features are only guessed, so each pair is shown with guesses as well as the truth."""
+        examples = [
+            self._example(pair, analyse(pair.source), own)
+            for analyse in map(lru_cache(None), (self._analyser.features, self._analyser.held_out()))
+            for pair, own in zip(self._pairs, origins, strict=True)
+        ]
+
+        def train(transducer: Transducer, steps: int, rng: np.random.Generator) -> Iterator[int]:
+            yield from transducer.train(transducer.trainer(steps, rng), examples, 1, rng)
+
+        return train
 
     def analyse(self, sentences: Sequence[Words]) -> list[Beliefs]:
         return list(map(self._analyser.features, sentences))
@@ -83,7 +96,7 @@ class Editor:
         return Input(spell(pair.source), self._likely_stems(pair.source), features)
 
     def _numbered(self, change: Tags, beliefs: Beliefs) -> Features:
-        return self.transducer.features(self._bag(change, beliefs), _tags(change, beliefs))
+        return self._vocabulary.features(self._bag(change, beliefs), _tags(change, beliefs))
 
     def _bag(self, change: Tags, beliefs: Beliefs) -> dict[Hashable, float]:
         changed = {category: None for category, _ in change if category}
@@ -115,35 +128,38 @@ class Generator(Editor):
 
     role = "generators"
 
-    def train(self, steps: int, rng: np.random.Generator) -> Iterator[int]:
-        origins = list(map(self._origins, self._pairs))
+    def _trainer(self, origins: list[list[int]]) -> _Train:
+        return partial(self._train, origins)
+
+    def _train(
+        self, origins: list[list[int]], transducer: Transducer, steps: int, rng: np.random.Generator
+    ) -> Iterator[int]:
         beliefs = {words: self._analyser.features(words) for words in self._analyser.sentences}
-        trainer, synthesis = self.transducer.trainer(steps, rng), self._synthesis(self._stems)
+        trainer, synthesis = transducer.trainer(steps, rng), self._synthesis(transducer, self._stems)
+        weight = BARE_SHARE * sum(pair.weight for pair in self._pairs) / len(self._sentences)
         posterior = None
         for until in (*REANALYSES, 1):
             examples = [
                 self._example(p, beliefs[p.target], own) for p, own in zip(self._pairs, origins, strict=True)
             ]
-            sentences = dict.fromkeys(words for pair in self._pairs for words in (pair.source, pair.target))
-            weight = BARE_SHARE * sum(pair.weight for pair in self._pairs) / len(sentences)
-            examples += (self._from_bare_stems(words, beliefs[words], weight) for words in sentences)
-            yield from self.transducer.train(trainer, examples, until, rng)
+            examples += (self._from_bare_stems(words, beliefs[words], weight) for words in self._sentences)
+            yield from transducer.train(trainer, examples, until, rng)
             if until < 1:
                 posterior, beliefs = synthesis.reanalyse(posterior)
 
     def analyse(self, sentences: Sequence[Words]) -> list[Beliefs]:
-        return self._synthesis(self._likely_stems).analyse(sentences)
+        return self._synthesis(self.transducers[0], self._likely_stems).analyse(sentences)
 
     def _origins(self, pair: Pair) -> list[int]:
         source, target = pair.source, pair.target
         return copied_stems(spell(source), self._stems(source), spell(target), self._stems(target))
 
-    def _synthesis(self, stems: Callable[[Words], list[float]]) -> Synthesis:
+    def _synthesis(self, transducer: Transducer, stems: Callable[[Words], list[float]]) -> Synthesis:
         def likelihood(trials: Sequence[tuple[Words, Beliefs]]) -> Array:
             letters = {words: spell(words) for words, _ in trials}
             bare = {words: bare_stems(letters[words], stems(words)) for words in letters}
             inputs = [self._bare_input(bare[words], beliefs) for words, beliefs in trials]
-            return np.ravel(self.transducer.score(inputs, [[letters[words]] for words, _ in trials]))
+            return np.ravel(transducer.score(inputs, [[letters[words]] for words, _ in trials]))
 
         return Synthesis(self._analyser, likelihood)
 
@@ -158,7 +174,7 @@ class Generator(Editor):
         return _described("is", after(change, beliefs))
 
     def _bare_input(self, stems: Letters, beliefs: Beliefs) -> Input:
-        features = self.transducer.features(_described("is", beliefs) | {_BARE: 1.0}, _tags((), beliefs))
+        features = self._vocabulary.features(_described("is", beliefs) | {_BARE: 1.0}, _tags((), beliefs))
         return Input(stems, [float(letter != SPACE) for letter in stems], features)
 
 

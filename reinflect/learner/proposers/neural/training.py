@@ -105,23 +105,23 @@ def _loss(weights: Weights, batch: Batch, noise: Array, offsets: Array) -> Array
         return array * kept(DROPOUT, *array.shape) / (1 - DROPOUT)
 
     ops = Backend(jnp, _matmul, _lstm, dropout)
-    embedded = _matmul(batch.features, weights["features"]) * kept(BAG_DROPOUT, len(batch.features), 1)
-    encoded = network.encode(ops, weights, batch.source, embedded[batch.source_owner])
-    pointed, features = jax.nn.one_hot(batch.pointer, encoded.shape[1]) @ encoded, embedded[batch.owner]
+    embedded = _matmul(batch.bags, weights["features"]) * kept(BAG_DROPOUT, len(batch.bags), 1)
+    encoded = network.encode(ops, weights, batch.source, features := embedded[batch.owner])
+    pointed = jax.nn.one_hot(batch.pointer, encoded.shape[1]) @ encoded
     inputs = network.decoder_inputs(
         ops, weights, pointed, batch.last, batch.last_class, batch.copied, features
     )
     hidden = _lstm(weights["decoder_state"], inputs.swapaxes(0, 1), batch.goes_on.T[..., None])
     hidden = dropout(hidden.swapaxes(0, 1))
     jumps = network.log_jumps(ops, weights, hidden, encoded, batch.pointer, batch.end)
-    beliefs = (batch.owner[..., None] == batch.tag_owner[:, None]) * batch.beliefs[:, None]
+    beliefs = (batch.owner[..., None] == batch.owner[:, None]) * batch.beliefs[:, None]
     attended = network.attend(ops, weights, hidden, network.embed_tags(weights, batch.tags), beliefs)
     seen = hidden, pointed, jnp.exp(jumps) @ encoded, attended
     actions = network.log_actions(ops, weights, seen, batch.last, features)
     right = (actions * jax.nn.one_hot(batch.action, actions.shape[-1])).sum(-1)
     jump = (jumps * jax.nn.one_hot(batch.upcoming, jumps.shape[-1])).sum(-1)
     score = (1 - LABEL_SMOOTHING) * right + LABEL_SMOOTHING * actions.mean(-1)
-    return -((score + jump * jnp.where(batch.action == COPY, 1, LOOKAHEAD)) * (batch.owner > 0)).mean()
+    return -((score + jump * jnp.where(batch.action == COPY, 1, LOOKAHEAD)) * batch.counts).mean()
 
 
 # The two gradients below are JAX's own, arranged for its CPU kernels. Together they halve a step's time.
