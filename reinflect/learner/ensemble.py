@@ -38,11 +38,11 @@ NEW_COMBINATIONS, MIN_PARADIGMS = 0.4, 20
 """Targets are generated afresh if this share of the changes occur in one paradigm only, of so many."""
 SENTENCE_WORDS = 2.5
 """With fewer words in the mean source, the rows are single words and short phrases."""
-DERIVED_WORDS = 3000
+DERIVED_WORDS = 3500
 """Only the networks gain from derived pairs beyond so many words."""
 LOGLINEAR_WORDS = 9000
 """A log-linear rewriter's memory grows with the words that it reads. Beyond these, the networks do better."""
-MAX_CANDIDATES, MIN_SUPPORT = 16, 0.08
+MAX_CANDIDATES, MIN_SUPPORT = 10, 0.12
 """A candidate needs this share of the best one's support. Any with less almost never won."""
 FEW_ROWS, USUAL_ROWS, MANY_ROWS = 30, 250, 1000
 FEW_PARADIGMS, USUAL_PARADIGMS, MANY_PARADIGMS = 5, 50, 200

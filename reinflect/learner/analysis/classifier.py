@@ -41,6 +41,7 @@ class Analyser:
         self.category = np.cumsum([value == UNNAMED for _, value in self.tags], dtype=int) - 1
         self._known: dict[Words, Floats] = {}
         self._word_columns = lru_cache(1 << 16)(lambda word: self._columns(self._word_features(word)))
+        self.features = lru_cache(1 << 14)(self._features)
         if not self.tags:
             return
 
@@ -81,7 +82,7 @@ class Analyser:
         """How far each category applies to each sentence. One with no indirect object has no value for it."""
         return np.clip((self._matrix(sentences) @ self._presence + self._usual_presence - 0.1) / 0.15, 0, 1)
 
-    def features(self, sentence: Words) -> Beliefs:
+    def _features(self, sentence: Words) -> Beliefs:
         if not self.tags:
             return []
         if (beliefs := self._known.get(sentence)) is None:
@@ -178,10 +179,9 @@ class Analyser:
         return matrix[:, useful], spreads[useful]
 
     def _matrix(self, sentences: Sequence[Words]) -> sparse.csr_array:
-        standard = (tuple(map(self._lexicon.standard, sentence)) for sentence in sentences)
         rows = [
             self._columns(self._order_features(words)).union(*map(self._word_columns, words))
-            for words in standard
+            for words in sentences
         ]
         return indicators(list(map(sorted, rows)), len(self._columns_by_feature))
 

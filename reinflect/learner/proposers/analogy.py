@@ -62,7 +62,7 @@ class Analogy:
 
     def _word_likeness(self, one: str, other: str) -> float:
         """From 0 to 1. Words inflect alike if they start and end alike."""
-        if one == self._lexicon.standard(other):
+        if one == other:
             return 1
         common = self._lexicon.familiarity(one, True) == COMMON
         if common != (self._lexicon.familiarity(other, False) == COMMON):
@@ -82,11 +82,11 @@ class Analogy:
                 continue
             while not (two := waiting.pop())[0]:
                 words.append(two[1])
-            if old == new or old == self._lexicon.standard(two[1]):
+            if old in (new, two[1]):
                 words.append(two[1] if old == new else new)
             elif stem and (form := self._inflect(Link(old, new, stem), two[1])):
                 words.append(form)
-            elif not stem and two[1] and (self._lexicon.standard(two[1]), new) in self._swaps:
+            elif not stem and two[1] and (two[1], new) in self._swaps:
                 words.append(new)
             else:
                 words.append(two[1])

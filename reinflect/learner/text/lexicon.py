@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
 
 import regex
-from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
 from reinflect.corpus.spelling import APOSTROPHES
@@ -18,7 +16,6 @@ UNKNOWN, RARE, COMMON = range(3)
 COMMON_SHARE = 0.015
 """A word is common if it is in this share of the other paradigms, and in two at least."""
 GRAMMATICAL_SHARE = 0.1
-VARIANT_SIMILARITY = 85
 RUN = 4
 _MARKS = regex.compile(rf"[\p{{M}}{APOSTROPHES}]")
 
@@ -40,10 +37,10 @@ class Lexicon:
         paradigms = len({pair.paradigm for pair in pairs})
         self._common = max(2, COMMON_SHARE * paradigms)
         self._grammatical = max(5, GRAMMATICAL_SHARE * paradigms)
-        self._common_words = [word for word, spread in self.spread.items() if spread > self._common]
-        by_spread = sorted(self._common_words, key=self.spread.__getitem__)
+        by_spread = sorted(
+            (word for word, n in self.spread.items() if n > self._common), key=self.spread.__getitem__
+        )
         self._unmarked = {_MARKS.sub("", word): word for word in by_spread}
-        self.standard = lru_cache(maxsize=1 << 16)(self._standard)
 
     def familiarity(self, word: str, in_training: bool) -> int:
         """A training word's own paradigm does not count, so that it looks as new as a query's will."""
@@ -74,12 +71,3 @@ class Lexicon:
             return (len(run) + 1.1 * bool(run and run == start)) / (1 + self.is_grammatical(run))
 
         return max((start, *(one[index : index + size] for index, _, size in blocks)), key=worth)
-
-    def _standard(self, word: str) -> str:
-        """The common word of which an unknown one is a variant spelling, or else the word itself."""
-        if word in self.spread:
-            return word
-        found = process.extractOne(
-            word, self._common_words, scorer=fuzz.ratio, score_cutoff=VARIANT_SIMILARITY
-        )
-        return found[0] if found else word

@@ -15,20 +15,20 @@ Contexts = tuple[Sequence[Hashable], ...]
 
 def word_contexts(sentence: Sentence, state: State) -> Contexts:
     """Keep, drop or inflect the next word, or start a new one?"""
-    n, names, kinds, done, last = state.position, sentence.names, sentence.kinds, state.done, state.last
-    word, kind, inflected = sentence.words[n], kinds[n], min(state.inflected, 2)
-    name, written = names[n] if kind != UNKNOWN else None, sentence.last_written(state)
-    pending = names[n - 1] if last == DROP else ""
+    n, words, kinds, done, last = state.position, sentence.words, sentence.kinds, state.done, state.last
+    word, kind, inflected = words[n], kinds[n], min(state.inflected, 2)
+    name, written = words[n] if kind != UNKNOWN else None, sentence.last_written(state)
+    pending = words[n - 1] if last == DROP else ""
     ending, made = done[-1] if done else "", ("", "", "", *state.made[-3:])
     where = min(n, 2), min(state.run, 3)
     return (
         [
-            (names[n - 1], name), (name, names[n + 1]), (kinds[n - 1], kind, kinds[n + 1]), names[n],
-            word[:4], names[n + 1][:2], (kind, min(len(word), 8) // 2), (ending[-2:], last), (written, name),
+            (words[n - 1], name), (name, words[n + 1]), (kinds[n - 1], kind, kinds[n + 1]), words[n],
+            word[:4], words[n + 1][:2], (kind, min(len(word), 8) // 2), (ending[-2:], last), (written, name),
             done[-2:], (done[:1], where), (written, pending), made[-2], made[-3],
         ],
         [
-            None, word[:1], word[:2], word[:3], word[-1:], word[-2:], word[-3:], pending, names[n + 1],
+            None, word[:1], word[:2], word[:3], word[-1:], word[-2:], word[-3:], pending, words[n + 1],
             made[-1], (sentence.words_left[n], inflected), (sentence.rare_left[n], kind, inflected),
             (last, kind), sentence.following.get(ending, 0), (sentence.frame, n, where),
         ],
@@ -97,7 +97,7 @@ def new_word_contexts(sentence: Sentence, state: State) -> Contexts:
         ],
         [
             added[-2:], (added, old), (sentence.unspelt(state)[:1], old.startswith(added)),
-            (added, sentence.names[state.position - 1]),
+            (added, sentence.words[state.position - 1]),
         ],
         [None, added[-1], (added, sentence.last_written(state)), (added, min(state.position, 2))],
         [added],

@@ -70,7 +70,7 @@ class Rewriter:
         return [beam.results for beam in beams]
 
     def _inputs(self, pairs: Sequence[Pair]) -> Iterator[_Input]:
-        letters, features = cache(self._query_features.of_word), cache(self._analyser.features)
+        letters, features = cache(self._query_features.of_word), self._analyser.features
 
         @cache
         def read(source: Words, paradigm: int) -> Sentence:

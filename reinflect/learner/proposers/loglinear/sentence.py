@@ -33,13 +33,12 @@ class Sentence:
 
     def __init__(self, words: Words, paradigm: int, lexicon: Lexicon, known: Affixes) -> None:
         self.paradigm, self.affixes, self.sounds = paradigm, known, lexicon.sounds
-        standard = list(map(lexicon.standard, words))
-        familiarity = {word: lexicon.familiarity(word, paradigm != NEW_PARADIGM) for word in standard}
-        self.frame = tuple(word if familiarity[word] == COMMON else "" for word in standard)
+        familiarity = {word: lexicon.familiarity(word, paradigm != NEW_PARADIGM) for word in words}
+        self.frame = tuple(word if familiarity[word] == COMMON else "" for word in words)
         self.outline = tuple(map(bool, self.frame))
-        self.following = dict(zip(["", *standard], [*self.frame, None], strict=True))
-        self.source, self.words, self.names = words, (*words, "", ""), (*standard, "", "")
-        self.kinds = [familiarity[word] + COMMON * (GLUE in word) if word else EDGE for word in self.names]
+        self.following = dict(zip(["", *words], [*self.frame, None], strict=True))
+        self.source, self.words = words, (*words, "", "")
+        self.kinds = [familiarity[word] + COMMON * (GLUE in word) if word else EDGE for word in self.words]
         self.words_left, self.rare_left = [0], [0]
         for word, kind in zip(self.source[::-1], self.kinds[-3::-1], strict=True):
             self.words_left.insert(0, min(3, self.words_left[0] + (GLUE not in word)))
@@ -47,7 +46,7 @@ class Sentence:
 
     def before(self, state: State) -> str:
         """The source word before the current one."""
-        return self.names[state.position - 1]
+        return self.words[state.position - 1]
 
     def last_written(self, state: State) -> str | None:
         """None for a word of the vocabulary, whose identity would teach nothing."""

@@ -71,7 +71,7 @@ class Editor:
         """A query's features are only guessed, so each pair is shown with guesses as well as the truth."""
         examples = [
             self._example(pair, analyse(pair.source), own)
-            for analyse in map(lru_cache(None), (self._analyser.features, self._analyser.held_out()))
+            for analyse in (self._analyser.features, self._analyser.held_out())
             for pair, own in zip(self._pairs, origins, strict=True)
         ]
 

@@ -25,8 +25,13 @@ MOMENTUM, SQUARES_DECAY, MUON_SCALE, MUON_ROUNDS = 0.9, 0.98, 0.2, 3
 NOISE = 1 << 17
 """Dropout masks are slices of so many random numbers, which is much faster than drawing new ones."""
 
-_COMPILER_OPTIONS = {"xla_cpu_multi_thread_eigen": False, "xla_cpu_prefer_vector_width": 512}
-"""One thread a network keeps the sums in one order, whatever the number of cores."""
+_COMPILER_OPTIONS = {
+    "xla_cpu_multi_thread_eigen": False,
+    "xla_cpu_prefer_vector_width": 512,
+    "xla_cpu_scheduler_type": "CPU_SCHEDULER_TYPE_MEMORY_OPTIMIZED",
+    "xla_backend_optimization_level": 1,
+}
+"""One thread a network keeps the sums in one order, whatever the number of cores. The rest save time."""
 
 # XLA adds in another order when its pool has a single thread. It reads this when it first computes.
 os.environ.setdefault("PJRT_NPROC", str(max(2, os.cpu_count() or 2)))

@@ -17,7 +17,7 @@ from reinflect.learner.proposers.neural.network import (
 from reinflect.learner.text.letters import SPACE
 from reinflect.learner.text.sounds import CONSONANT, MARK, OTHER, VOWEL, SoundClasses
 
-LETTER_BLOCK, FEATURE_BLOCK = 64, 512
+LETTER_BLOCK, FEATURE_BLOCK = 64, 256
 """Sizes are rounded up to these, so that most files need the same compiled code."""
 _CLASSES = ("edge", VOWEL, CONSONANT, MARK, OTHER, SPACE)
 CONSONANT_CLASS, SPACE_CLASS = _CLASSES.index(CONSONANT), _CLASSES.index(SPACE)
