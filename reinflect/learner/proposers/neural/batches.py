@@ -22,6 +22,8 @@ from reinflect.learner.text.letters import WRITTEN
 
 LETTERS_A_STEP, MIN_ROOM = 512, 8
 """An example takes at least so many of a step's places, which bounds the number of examples."""
+TAG_ROOM = 2
+"""Only every so-manyth position can hold a tag, which saves attention's time."""
 ROW_LENGTHS = 64, 128
 STEPS_AT_ONCE = 25
 MASKED = 0.1
@@ -29,7 +31,7 @@ MASKED = 0.1
 
 
 class Batch(NamedTuple):
-    """Arrays of steps by rows by positions. An example's source, target and tags start at one position."""
+    """Arrays of steps by rows by positions. An example's source, target and tags share its positions."""
 
     source: Source
     bags: Array
@@ -97,8 +99,8 @@ def batches(
             Source(np.where(masked & (letters != EDGE), UNKNOWN, letters), classes[letters], stems),
             bags[owners.ravel()].toarray().reshape(*owners.shape, -1),
             owner,
-            tags[tag],
-            beliefs[tag],
+            tags[tag[..., ::TAG_ROOM]],
+            beliefs[tag[..., ::TAG_ROOM]],
             counts,
             goes_on.astype(np.float32),
             np.where(last_masked & copied, UNKNOWN, last),
@@ -113,7 +115,7 @@ def batches(
 
 def _rows(scripts: Scripts, taken: Array, tag_counts: Array, length: int, rng: np.random.Generator) -> Array:
     """One pass over the examples that are `taken`, by field, row and position."""
-    sizes = np.maximum(_longest(scripts), tag_counts[taken]).clip(MIN_ROOM)
+    sizes = np.maximum(_longest(scripts), TAG_ROOM * tag_counts[taken]).clip(MIN_ROOM)
     places, count = _pack(sizes, length, rng)
     starts, source_lengths, origins = places % length, lengths(scripts.letters), scripts.origins
 
@@ -137,7 +139,11 @@ def _rows(scripts: Scripts, taken: Array, tag_counts: Array, length: int, rng: n
                 spread(sizes, each.repeat(sizes))
                 for each in (np.flatnonzero(taken), starts, starts + source_lengths - 1)
             ),
-            spread(tag_counts[taken], _ranges(first_tags[taken], tag_counts[taken]), -1),
+            spread(
+                TAG_ROOM * tag_counts[taken],
+                _ranges(first_tags[taken], tag_counts[taken]).repeat(TAG_ROOM),
+                -1,
+            ),
             *(
                 spread(lengths(scripts.target), each)
                 for each in (scripts.target, actions, pointers + shift, upcoming + shift)

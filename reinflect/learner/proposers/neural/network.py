@@ -28,8 +28,8 @@ NO_FEATURE = 0
 IMPOSSIBLE = -1e4
 
 MATRICES = {
-    **{f"{way}_input": (2 * EMBEDDING, 2 * ENCODING) for way in ("forward", "backward")},
-    **{f"{way}_state": (ENCODING // 2, 2 * ENCODING) for way in ("forward", "backward")},
+    "encoder_input": (2 * EMBEDDING, 4 * ENCODING),
+    "encoder_state": (ENCODING, 4 * ENCODING),
     "decoder_input": (2 * EMBEDDING + ENCODING, 4 * HIDDEN),
     "decoder_state": (HIDDEN, 4 * HIDDEN),
     "jump": (HIDDEN, ENCODING),
@@ -106,14 +106,17 @@ def encode(ops: Backend, weights: Weights, source: Source, features: Array) -> A
     xp = ops.xp
     letters = _embed(ops, weights, "source", source.letters, source.classes, source.stems)
     inputs = xp.concatenate([letters, features[..., :EMBEDDING]], -1).swapaxes(0, 1)
+    inputs = _layer(ops, weights, "encoder_input", inputs)
     goes_on = (source.letters != EDGE).astype(np.float32).T[..., None]
-    forward, backward = (
-        ops.lstm(weights[f"{way}_state"], _layer(ops, weights, f"{way}_input", inputs)[::order], keep)[
-            ::order
-        ]
-        for way, order, keep in (("forward", 1, xp.roll(goes_on, 1, 0)), ("backward", -1, goes_on[::-1]))
+    # Both directions share one loop, which is faster: the second half of the units read from the end.
+    units = np.arange(ENCODING) >= ENCODING // 2
+    gates = np.tile(units, 4)
+    states = ops.lstm(
+        weights["encoder_state"] * (units[:, None] == gates),
+        xp.where(gates, inputs[::-1], inputs),
+        xp.where(units, goes_on[::-1], xp.roll(goes_on, 1, 0)),
     )
-    states = ops.dropout(xp.concatenate([forward, backward[..., 1:]], -1).swapaxes(0, 1))
+    states = ops.dropout(xp.where(units, states[::-1], states)[..., 1:].swapaxes(0, 1))
     return xp.concatenate([states, 2 * source.stems[..., None]], -1)
 
 

@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from reinflect.learner.proposers.neural import network
-from reinflect.learner.proposers.neural.batches import STEPS_AT_ONCE, Batch
+from reinflect.learner.proposers.neural.batches import STEPS_AT_ONCE, TAG_ROOM, Batch
 from reinflect.learner.proposers.neural.network import COPY, MATRICES, Array, Backend, Weights
 
 # Halving or doubling any of these moved one network's mean accuracy by about a point at most.
@@ -21,7 +21,9 @@ BAG_DROPOUT = 0.3
 """So many examples lose their bag of features, which leaves only attention to the tags."""
 LOOKAHEAD = 0.3
 """While it writes, it also learns where its next copy will come from, with this weight."""
-MOMENTUM, SQUARES_DECAY, MUON_SCALE, MUON_ROUNDS = 0.9, 0.98, 0.2, 3
+MOMENTUM, SQUARES_DECAY, MUON_SCALE = 0.9, 0.98, 0.2
+MUON_ROUNDS = (8.2, -23.6, 17.3), (4.1, -2.9, 0.54)
+"""The first two polynomials of the Polar Express (Amsel et al. 2025), rounded."""
 NOISE = 1 << 17
 """Dropout masks are slices of so many random numbers, which is much faster than drawing new ones."""
 
@@ -90,13 +92,13 @@ def _step(state: Any, noise: Array, batch: Batch, offsets: Array, rate: Array, n
 
 
 def _orthogonalised(matrix: Array) -> Array:
-    """By Muon's Newton-Schulz iteration, with its published coefficients."""
+    """Roughly, by Newton-Schulz iteration."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonalised(matrix.T).T
     matrix /= jnp.linalg.norm(matrix) + 1e-7
-    for _ in range(MUON_ROUNDS):
+    for linear, cubic, quintic in MUON_ROUNDS:
         gram = matrix @ matrix.T
-        matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
+        matrix = linear * matrix + (quintic * gram @ gram + cubic * gram) @ matrix
     return matrix
 
 
@@ -119,7 +121,7 @@ def _loss(weights: Weights, batch: Batch, noise: Array, offsets: Array) -> Array
     hidden = _lstm(weights["decoder_state"], inputs.swapaxes(0, 1), batch.goes_on.T[..., None])
     hidden = dropout(hidden.swapaxes(0, 1))
     jumps = network.log_jumps(ops, weights, hidden, encoded, batch.pointer, batch.end)
-    beliefs = (batch.owner[..., None] == batch.owner[:, None]) * batch.beliefs[:, None]
+    beliefs = (batch.owner[..., None] == batch.owner[:, None, ::TAG_ROOM]) * batch.beliefs[:, None]
     attended = network.attend(ops, weights, hidden, network.embed_tags(weights, batch.tags), beliefs)
     seen = hidden, pointed, jnp.exp(jumps) @ encoded, attended
     actions = network.log_actions(ops, weights, seen, batch.last, features)
