@@ -25,7 +25,7 @@ from reinflect.learner.reranker.model import (
 )
 
 FOLDS = 4
-FOLDS_USED = {"official": 4, "clauses": 2, "paradigms": 4, "words": 3, "words-700": 1}
+FOLDS_USED = {"official": 4, "clauses": 2, "paradigms": 4, "words": 2, "words-700": 1}
 """Enough to give each group several hundred lists or more."""
 SMALL_SIZES, SMALL_QUERIES = (6, 12, 30), 40
 """So that it also knows files of a few rows."""
@@ -60,7 +60,8 @@ def held_out(job: tuple[DataSet, int]) -> list[Judged]:
     data, fold = job
     rest, held = list(splits(list(TrainingSet(data.train()).examples), FOLDS))[fold]
     told, asked = told_and_asked(held)
-    return judged(Learner(rest).with_answers(told), asked)
+    # Answers may be trained on, as from a review sheet, or not yet, as in the studio.
+    return judged(Learner(rest + told) if fold % 2 else Learner(rest).with_answers(told), asked)
 
 
 def from_few_rows(data: DataSet) -> list[Judged]:

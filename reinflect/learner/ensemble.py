@@ -154,11 +154,12 @@ class Ensemble:
             "paradigms": math.log(min(max(self._paradigms, FEW_PARADIGMS), MANY_PARADIGMS) / USUAL_PARADIGMS),
             "words": math.log(min(len(query.source) or 1, MANY_WORDS) / USUAL_WORDS),
             "named tags": any(category for category, _ in query.change) - 0.5,
+            "siblings": float(bool(nearest := self._siblings.nearest(query))),
             "no networks": float(not proposals["networks"]),
             "networks sure": max(proposals["networks"].values(), default=0) - 0.5,
             "editing sure": max(proposals["editing"].values(), default=0) - 0.5,
         }
-        grafts = self._grafter.grafts(query.source, self._siblings.nearest(query), candidates)
+        grafts = self._grafter.grafts(query.source, nearest, candidates)
         return Answered(NBest(features, context), candidates, grafts, beliefs)
 
     def _train_rewriter(self, pairs: Sequence[Pair], alignments: Sequence[list[Link]], seed: int) -> Rewriter:

@@ -17,6 +17,9 @@ from reinflect.systems import offline
 if TYPE_CHECKING:
     from reinflect.learner.model import Ranked, Ranking
 
+Poll = tuple["Ranked", list[str]]
+"""The learner's ranking for a query, and each system's vote."""
+
 DOUBTED = 10
 """Votes count so many times over where the learner doubts the query itself, as when a tag is new to it."""
 
@@ -74,9 +77,7 @@ class Combiner:
             for (ranked, votes), query in zip(polls, queries, strict=True)
         ]
 
-    def polls(
-        self, queries: Sequence[Query], answers: Sequence[Iterable[str]]
-    ) -> Iterator[tuple["Ranked", list[str]]]:
+    def polls(self, queries: Sequence[Query], answers: Sequence[Iterable[str]]) -> Iterator[Poll]:
         """For each query, the learner's ranking of its own candidates and the votes, and those votes."""
         votes = [self._votes(query, texts) for query, texts in zip(queries, answers, strict=True)]
         return zip(

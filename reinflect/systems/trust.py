@@ -2,11 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from reinflect.corpus.example import Query
 from reinflect.corpus.training import TrainingSet
-from reinflect.systems.combining import Combiner, Rule
+from reinflect.systems.combining import Combiner, Poll, Rule
 
 MIN_TRIALS, MAX_TRIALS = 20, 200
 LEVELS, ROUNDS = range(-3, 9), 3
@@ -32,6 +32,16 @@ def learn_trust(training: TrainingSet, seed: int, answers: Mapping[Query, Sequen
     rest = TrainingSet([row for row in training.examples if row.query not in hidden], training.grammar)
     polls = list(Combiner(rest, seed).polls(trials, [answers[query] for query in trials]))
     rights = [targets[query] for query in trials]
+    erring = [
+        system
+        for system, own in enumerate(zip(*(votes for _, votes in polls), strict=True))
+        if any(vote and vote not in right for vote, right in zip(own, rights, strict=True))
+    ]
+    return fit_trust(polls, rights, erring)
+
+
+def fit_trust(polls: Sequence[Poll], rights: Sequence[Container[str]], tried: Sequence[int]) -> list[float]:
+    """Each system's trust, which is the usual unless its index is among the `tried`."""
 
     def trust(levels: Sequence[int]) -> list[float]:
         return [Rule.usual_trust * 3.0**level for level in levels]
@@ -45,11 +55,7 @@ def learn_trust(training: TrainingSet, seed: int, answers: Mapping[Query, Sequen
                 total += math.log(chance / sum(p for _, p in weighed))
         return total
 
-    votes = list(zip(*(votes for _, votes in polls), strict=True))
-    tried = [
-        n for n, own in enumerate(votes) if any(v and v not in r for v, r in zip(own, rights, strict=True))
-    ]
-    levels = [0] * len(votes)
-    for system in tried * ROUNDS:
+    levels = [0] * len(polls[0][1])
+    for system in [*tried] * ROUNDS:
         levels = max(([*levels[:system], level, *levels[system + 1 :]] for level in LEVELS), key=likelihood)
     return trust(levels)

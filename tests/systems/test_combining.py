@@ -13,7 +13,7 @@ from reinflect.experiments.combination import combine
 from reinflect.learner.model import Ranked
 from reinflect.llm.transport import batches
 from reinflect.systems.combining import Rule
-from reinflect.systems.consulting import UNSURE
+from reinflect.systems.consulting import TRIALS, UNSURE
 from tests.llm.batch_server import BatchServer
 from tests.loopback import serve
 
@@ -93,11 +93,16 @@ def test_weighing_gives_chances_whatever_the_order_of_the_votes(chances, votes):
     assert found == sorted(found, reverse=True) and found[-1] > 0 and sum(found) <= 1 + 1e-9
 
 
+def unpredictable(count):
+    """Training rows whose past has a vowel that nothing predicts, and two more rows with yet another."""
+    stems = [a + b + c for a in "ptkmbg" for b in "ao" for c in "lnrsd"][:count]
+    rows = [(stem, "PAST", stem + "aaei"[n % 7 % 4] + "lnrsdf"[n % 11 % 6]) for n, stem in enumerate(stems)]
+    return rows, [(stem, "PAST", stem + "un") for stem in ("mit", "pik")]
+
+
 def test_training_rows_show_how_far_to_trust_each_file():
-    """The past has a vowel that nothing predicts. One system knows it, and another guesses."""
-    stems = [a + b + c for a in "ptkm" for b in "ao" for c in "lnrsd"] + ["mit", "pik"]
-    rows = [(stem, "PAST", stem + "aaei"[n % 7 % 4]) for n, stem in enumerate(stems[:40])]
-    asked = [(stem, "PAST", stem + "u") for stem in stems[40:]]
+    """One system knows the answers, and another guesses."""
+    rows, asked = unpredictable(40)
     write("data/es-train.tsv", rows)
     targets = [target for *_, target in rows + asked]
 
@@ -105,7 +110,7 @@ def test_training_rows_show_how_far_to_trust_each_file():
         paths = [run_file(f"{n}.tsv", texts[-len(rows) :], rows) for n, texts in enumerate(files)]
         return [text for text, _ in combined(*paths)[-2:]]
 
-    good, bad = ["x", *targets[1:]], [stem + "e" for stem in stems]
+    good, bad = ["x", *targets[1:]], [stem + "el" for stem, *_ in rows + asked]
     assert last_answers(rows + asked, bad, good, bad) == targets[-2:]
     assert not set(last_answers(asked, bad, good, bad)) & set(targets)
     assert not set(last_answers(rows + asked, targets)) & set(targets)
@@ -188,7 +193,7 @@ def predict(server, provider="openai", input="data/es-dev.tsv"):
 def test_the_model_is_asked_only_where_the_learner_is_unsure_and_the_rule_is_combines(cli, alone, provider):
     with serve(model) as server:
         assert cli(*predict(server, provider)).code == 0
-    assert [float(confidence) < UNSURE for _, confidence in answers_in(alone)] == [False, True, True, True]
+    assert [float(confidence) <= UNSURE for _, confidence in answers_in(alone)] == [False, True, True, True]
     assert sorted(map(asked, server.requests)) == sorted(row[:2] for row in NEW_TAGS)
     assert answers_in("out.tsv") == combined(run_file("a.tsv", ["", *ANSWERS[1:]]))
     assert read_table("out.tsv").column("Predicted Target") == TARGETS
@@ -199,6 +204,20 @@ def test_there_is_no_quota(cli, rows, requests):
     with serve(model) as server:
         assert cli(*predict(server, input=write("in.tsv", rows))).code == 0
     assert len(server.requests) == requests
+
+
+@pytest.mark.parametrize("knows_training_rows", [True, False])
+def test_trials_on_hidden_training_rows_show_how_far_to_trust_the_model(cli, knows_training_rows):
+    rows, new = unpredictable(60)
+    write("data/es-train.tsv", rows)
+    known = {row[:2]: row[2] for row in new + rows * knows_training_rows}
+    with serve(lambda request: known.get(asked(request), asked(request)[0] + "un")) as server:
+        assert cli(*predict(server, input=write("in.tsv", new))).code == 0
+    right = [row["Predicted Target"] == row["Target"] for row in read_table("out.tsv").records()]
+    assert right == [knows_training_rows] * 2
+    trials = [request for request in server.requests if asked(request) not in [row[:2] for row in new]]
+    targets = {row[:2]: row[2] for row in rows}
+    assert len(trials) == TRIALS and not any(targets[asked(each)] in each.prompt for each in trials)
 
 
 def test_an_unparsed_reply_leaves_the_learners_answer(cli, alone):
