@@ -4,13 +4,15 @@ import os
 import queue
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from itertools import chain
 
 from threadpoolctl import ThreadpoolController
 
 from reinflect.progress import track
 
-_CORES = threading.Semaphore(os.cpu_count() or 1)
+_SPARE_CORES = threading.Semaphore(max(1, (os.cpu_count() or 1) - 1))
+"""One is left to the program itself, until it waits."""
 
 
 class _OneThread:
@@ -46,13 +48,13 @@ class Training:
 
     def __init__(self, jobs: Sequence[Iterable[object]], total: int) -> None:
         self._reports: queue.SimpleQueue[bool] = queue.SimpleQueue()
-        self._total, self._failure = total, list[BaseException]()
-        self._threads = [threading.Thread(target=self._run, args=[job], daemon=False) for job in jobs]
-        for thread in self._threads:
-            thread.start()
+        self._jobs, self._total, self._failure = iter(list(jobs)), total, list[BaseException]()
+        self._threads = [self._start(_SPARE_CORES) for _ in jobs]
 
     def wait(self) -> None:
         """With a progress bar. An interruption stops the jobs."""
+        if self._threads:
+            self._threads.append(self._start(nullcontext()))
         try:
             for _ in track(range(self._total), "Training") if self._threads else ():
                 if not self._reports.get():
@@ -64,10 +66,15 @@ class Training:
         if self._failure:
             raise self._failure[0]
 
-    def _run(self, job: Iterable[object]) -> None:
+    def _start(self, core: AbstractContextManager[object]) -> threading.Thread:
+        thread = threading.Thread(target=self._run, args=[core], daemon=False)
+        thread.start()
+        return thread
+
+    def _run(self, core: AbstractContextManager[object]) -> None:
         try:
-            with _CORES, one_thread():
-                steps = iter(job)
+            with core, one_thread():
+                steps = chain.from_iterable(self._jobs)
                 while not self._failure and next(steps, None) is not None:
                     if not threading.main_thread().is_alive():
                         raise SystemExit
