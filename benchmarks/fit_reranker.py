@@ -29,7 +29,8 @@ FOLDS_USED = {"official": 4, "clauses": 2, "paradigms": 4, "words": 2, "words-70
 """Enough to give each group several hundred lists or more."""
 SMALL_SIZES, SMALL_QUERIES = (6, 12, 30), 40
 """So that it also knows files of a few rows."""
-PENALTY, CONTEXT_PENALTY = 5, 100
+PENALTY, CONTEXT_PENALTY, CONFIDENCE_PENALTY = 60, 200, 5
+"""The first two did best on languages that were left out of the fit."""
 
 Judged = tuple[NBest, np.ndarray]
 """An n-best list, and which of its candidates are right."""
@@ -116,8 +117,8 @@ def fit_confidence(lists: list[Judged], weights: Weights) -> dict[str, float]:
         present = expit(table @ doubt)
         chance = present * lead + 1e-12
         slope = table.T @ (np.where(right, -1, chance / (1 - chance)) * (1 - present))
-        cost = PENALTY * doubt @ doubt / 2 - np.log(np.where(right, chance, 1 - chance)).sum()
-        return cost, slope + PENALTY * doubt
+        cost = CONFIDENCE_PENALTY * doubt @ doubt / 2 - np.log(np.where(right, chance, 1 - chance)).sum()
+        return cost, slope + CONFIDENCE_PENALTY * doubt
 
     return dict(zip(names, _minimum(loss, len(names)) / scale, strict=True))
 

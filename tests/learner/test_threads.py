@@ -2,6 +2,7 @@ import itertools
 import subprocess
 import sys
 
+import numpy  # noqa: F401  It loads the library whose threads are counted.
 import pytest
 from threadpoolctl import threadpool_info
 
