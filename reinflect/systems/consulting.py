@@ -17,7 +17,7 @@ from reinflect.systems.trust import MAX_TRIALS, fit_trust
 
 UNSURE = 0.25
 """The model is asked below this confidence. It was chosen while looking at the official dev sets."""
-TRIALS, FOLDS = 12, 4
+TRIALS, FOLDS = 10, 4
 """The model is tried on so many training rows, from one of so many folds."""
 
 log = logging.getLogger(__name__)
