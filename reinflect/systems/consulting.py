@@ -34,7 +34,7 @@ class Consulting:
     ) -> Pending[list[Prediction]]:
         found = dict(zip(queries, self._combiner.learner.predict_all(queries), strict=True))
         unsure = [query for query in queries if _is_unsure(self._combiner, query, found[query])]
-        trust = self._trials.request(session) if unsure else list
+        trust = self._trials.request(session) if unsure else _usual_trust
         pending = self._model.request(unsure, session, about)
 
         def combined() -> list[Prediction]:
@@ -70,7 +70,7 @@ class Trials:
     def request(self, session: Session) -> Pending[list[float]]:
         """The model's trust, or nothing if no row can try it."""
         if not self._rows:
-            return list
+            return _usual_trust
         queries = [row.query for row in self._rows]
         pending = self._model.request(queries, session, {"file": "trials"})
 
@@ -79,6 +79,10 @@ class Trials:
             return fit_trust(polls, [{row.target} for row in self._rows], tried=[0])
 
         return trust
+
+
+def _usual_trust() -> list[float]:
+    return []
 
 
 def _is_unsure(combiner: Combiner, query: Query, prediction: Prediction) -> bool:

@@ -24,8 +24,11 @@ TRAIN = [
 ]
 EASY = "Yo miro", "NEG", "Yo no miro"
 NEW_TAGS = [("Yo pinto", "FUT", "Yo pintaré"), ("Yo compro", "COND", "Yo compraría")]
-DISPUTED = [("Yo lavo", "PAST", target) for target in ("Yo lavaba", "Yo he lavado", "Yo lavara", "Yo lavé")]
-"""Training gives four answers, so the last has a low confidence."""
+DISPUTED = [
+    ("Yo lavo", "PAST", target)
+    for target in ("Yo lavaba", "Yo he lavado", "Yo lavara", "Yo lavase", "Yo lavé")
+]
+"""Training gives five answers, so the last has a low confidence."""
 DEV = [EASY, *NEW_TAGS, DISPUTED[-1]]
 ANSWERS = ["Yo nunca miro", "Yo pintaré", "Yo compraría", "Yo lavaba"]
 """A model's: right only where training is silent."""
@@ -122,7 +125,7 @@ def test_combine_beats_each_member_and_keeps_what_training_answers(cli, alone):
     table = read_table("out.csv")
     assert table.columns == ("Source", "Change", "Target", "Predicted Target", "Confidence")
     assert table.column("Predicted Target") == TARGETS != alone.column("Predicted Target")
-    assert answers_in(table)[-1] == ("Yo lavé", "0.250")
+    assert answers_in(table)[-1] == ("Yo lavé", "0.200")
 
 
 def test_a_row_depends_on_no_target_and_no_other_row():
@@ -193,7 +196,7 @@ def predict(server, provider="openai", input="data/es-dev.tsv"):
 def test_the_model_is_asked_only_where_the_learner_is_unsure_and_the_rule_is_combines(cli, alone, provider):
     with serve(model) as server:
         assert cli(*predict(server, provider)).code == 0
-    assert [float(confidence) <= UNSURE for _, confidence in answers_in(alone)] == [False, True, True, True]
+    assert [float(confidence) < UNSURE for _, confidence in answers_in(alone)] == [False, True, True, True]
     assert sorted(map(asked, server.requests)) == sorted(row[:2] for row in NEW_TAGS)
     assert answers_in("out.tsv") == combined(run_file("a.tsv", ["", *ANSWERS[1:]]))
     assert read_table("out.tsv").column("Predicted Target") == TARGETS
