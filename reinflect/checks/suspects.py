@@ -17,7 +17,7 @@ MAX_TRAINING_ROWS = 1_000
 """The learner trains on no more rows than this, to keep the wait short. Every row is still judged."""
 MAX_SUSPECTS = 10
 MIN_CONFIDENCE = 0.5
-MAX_OWN_PROBABILITY = 0.001
+MAX_OWN_PROBABILITY = 0.005
 """A right row that the learner gets wrong is usually among its next guesses, and a slip is not."""
 
 
