@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reinflect.learner.proposers.neural import network, training
+from reinflect.learner.proposers.neural.committee import Committee
 from reinflect.learner.proposers.neural.transducer import Input, Transducer
 from reinflect.learner.proposers.neural.vocabulary import Vocabulary
 from reinflect.learner.text.letters import WRITTEN, copied_blocks, spell, spell_numbers, unspell
@@ -13,6 +14,7 @@ from reinflect.learner.text.lexicon import Lexicon
 from reinflect.learner.text.orthography import Orthography
 from reinflect.learner.text.pairs import Pair
 from reinflect.learner.text.segmentation import Segmenter
+from reinflect.learner.text.sounds import SoundClasses
 
 texts = st.text("ab ,.-", max_size=12)
 
@@ -51,10 +53,35 @@ def test_it_scores_any_string_and_copies_letters_that_it_never_saw():
     transducer.weights = network.initial_weights(64, 512, np.random.default_rng(0))
     transducer.weights["action_bias"][network.COPY] = 8
     source = Input(tuple("aжb"), [1, 1, 1], vocabulary.features({}, []))
-    [found] = transducer.propose([source])
-    [[copy, other]] = transducer.score([source], [[tuple("aжb"), tuple("aщb")]])
+    [[found]] = Committee([transducer], [[source]]).propose()
+    [[[copy, other]]] = Committee([transducer], [[source]]).score([[tuple("aжb"), tuple("aщb")]])
     assert max(found, key=found.get) == tuple("aжb") and sum(found.values()) <= 1
     assert math.isclose(math.exp(copy), found[tuple("aжb")], rel_tol=0.01) and other < copy - 10
+
+
+def test_a_score_is_the_same_beside_other_networks_sources_and_targets():
+    rng = np.random.default_rng(0)
+    vocabulary = Vocabulary("abc", "xy", SoundClasses([]))
+    transducers = [Transducer(vocabulary, backwards=n == 1) for n in range(3)]
+    for transducer in transducers:
+        weights = network.initial_weights(64, 256, rng)
+        transducer.weights = {
+            name: array + np.float32(rng.normal(0, 0.01)) for name, array in weights.items()
+        }
+    inputs = [
+        Input(tuple(text), [0.5] * len(text), vocabulary.features({tag: 1}, [([tag], 1)]))
+        for text, tag in (("abcab", "x"), ("ca", "y"))
+    ]
+    targets = [tuple(text) for text in ("ab", "abc", "abca", "cab", "")]
+    together = Committee(transducers, [inputs] * 3).score([targets] * 2)
+    alone = [
+        [
+            [Committee([one], [[each]]).score([[target]])[0].item() for target in targets]
+            for one in transducers
+        ]
+        for each in inputs
+    ]
+    assert np.allclose(together, alone, atol=1e-3) and len(np.unique(np.round(alone, 3))) > 25
 
 
 def test_an_affix_that_a_whole_paradigm_shares_is_not_its_stem():

@@ -17,9 +17,14 @@ class SoundClasses(dict[int, str]):
     """
 
     def __init__(self, words: Iterable[str]) -> None:
-        spelt = (" " + "".join(letter for letter in word if self[ord(letter)] != MARK) + " " for word in words)
+        spelt = (
+            " " + "".join(letter for letter in word if self[ord(letter)] != MARK) + " " for word in words
+        )
         runs = dict.fromkeys(
-            (a, b, c) for word in spelt for a, b, c in zip(word, word[1:], word[2:], strict=False) if a != b != c
+            (a, b, c)
+            for word in spelt
+            for a, b, c in zip(word, word[1:], word[2:], strict=False)
+            if a != b != c
         )
         while True:
             surplus: Counter[str] = Counter()

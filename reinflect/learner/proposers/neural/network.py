@@ -91,11 +91,9 @@ def initial_weights(letters: int, features: int, rng: np.random.Generator) -> We
     }
 
 
-def lstm_step(
-    xp: Any, weights: Array, hidden: Array, cell: Array, inputs: Array
-) -> tuple[Array, Array, Array]:
+def lstm_step(xp: Any, cell: Array, inputs: Array) -> tuple[Array, Array, Array]:
     """The new output and cell, and the gates. One tanh serves all four: a sigmoid is a scaled tanh."""
-    gates, size = xp.tanh(inputs + hidden @ weights), hidden.shape[-1]
+    gates, size = xp.tanh(inputs), cell.shape[-1]
     admit, keep, show, new = (gates[..., n * size : (n + 1) * size] for n in range(4))
     cell = (0.5 + 0.5 * keep) * cell + (0.5 + 0.5 * admit) * new
     return (0.5 + 0.5 * show) * xp.tanh(cell), cell, gates

@@ -1,7 +1,7 @@
 """Several transducers, trained side by side. Each has one core, so the number of cores changes no result."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +9,11 @@ import numpy as np
 from reinflect.learner.analysis.classifier import Beliefs
 from reinflect.learner.analysis.derivation import change_between, is_reversible
 from reinflect.learner.proposers.neural.batches import STEPS_AT_ONCE
+from reinflect.learner.proposers.neural.committee import Committee
 from reinflect.learner.proposers.neural.network import Array, Weights
 from reinflect.learner.proposers.neural.roles import Editor, Generator, Tools, WordEditor, after
-from reinflect.learner.proposers.neural.transducer import MAX_LETTERS, Input, Transducer
-from reinflect.learner.text.letters import Letters, spell, unspell
+from reinflect.learner.proposers.neural.transducer import MAX_LETTERS
+from reinflect.learner.text.letters import spell, unspell
 from reinflect.learner.text.pairs import Pair, Words
 from reinflect.learner.threads import Training
 
@@ -104,52 +105,44 @@ class Reading:
     ) -> None:
         self._roles, self._undoing, self._queries = roles, undoing, queries
         self.beliefs = [beliefs[query.source] for query in queries]
-        self._inputs = {role: list(map(role.input, queries, self.beliefs)) for role in roles}
-        self._found = {each: each.propose(self._inputs[role]) for role in roles for each in role.transducers}
+        inputs = {role: list(map(role.input, queries, self.beliefs)) for role in roles}
+        members = [(each, inputs[role]) for role in roles for each in role.transducers]
+        self._committee = Committee(*zip(*members, strict=True)) if members else None
 
     def proposals(self) -> list[dict[Words, float]]:
         """For each query, the networks' mean probabilities."""
         proposals: list[dict[Words, float]] = [{} for _ in self._queries]
-        for found in self._found.values():
+        by_network = self._committee.propose() if self._committee else []
+        for found in by_network:
             for own, targets in zip(proposals, found, strict=True):
                 for letters, probability in targets.items():
                     words = unspell(letters)
-                    own[words] = own.get(words, 0) + probability / len(self._found)
+                    own[words] = own.get(words, 0) + probability / len(by_network)
         return proposals
 
     def scores(self, candidates: Sequence[Sequence[Words]]) -> list[dict[str, Array]]:
         """For each query and role, log probabilities by network and candidate."""
-        spelt = [list(map(spell, own)) for own in candidates]
-        by_role: list[dict[str, Array]] = [{} for _ in spelt]
-        for role, inputs in self._inputs.items():
-            scores = (self._scores(each, inputs, spelt) for each in role.transducers)
-            for own, *rows in zip(by_role, *scores, strict=True):
-                own[role.role] = np.array(rows)
+        if not self._committee:
+            return [{} for _ in candidates]
+        ends = np.cumsum([len(role.transducers) for role in self._roles])[:-1]
+        by_role = [
+            {role.role: rows for role, rows in zip(self._roles, np.split(table, ends), strict=True)}
+            for table in self._committee.score([list(map(spell, own)) for own in candidates])
+        ]
         for index, table in self._undone(candidates).items():
             by_role[index]["undoing"] = table
         return by_role
 
-    def _scores(
-        self, transducer: Transducer, inputs: Sequence[Input], spelt: Sequence[Sequence[Letters]]
-    ) -> Iterator[list[float]]:
-        """What it proposed itself is scored already."""
-        beams = self._found[transducer]
-        others = [[each for each in own if each not in beam] for own, beam in zip(spelt, beams, strict=True)]
-        for own, beam, rest in zip(spelt, beams, map(iter, transducer.score(inputs, others)), strict=True):
-            yield [math.log(beam[letters]) if letters in beam else next(rest) for letters in own]
-
     def _undone(self, candidates: Sequence[Sequence[Words]]) -> dict[int, Array]:
         """By query, how readily each candidate turns back into the source: a noisy channel."""
-        if not self._roles or not self._undoing:
-            return {}
         role, owners, inputs = self._roles[0], [], []
         for index, (query, own) in enumerate(zip(self._queries, self.beliefs, strict=True)):
-            for words in candidates[index] if is_reversible(query.change) else ():
+            for words in candidates[index] if self._undoing and is_reversible(query.change) else ():
                 back = Pair(words, change_between(query.change, (), own))
                 owners.append(index)
                 inputs.append(role.input(back, after(query.change, own)))
-        sources = [[spell(self._queries[index].source)] for index in owners]
-        table = np.array(
-            [np.ravel(each.score(inputs, sources)) for each in role.transducers[: self._undoing]]
-        )
+        if not inputs:
+            return {}
+        committee = Committee(role.transducers[: self._undoing], [inputs] * self._undoing)
+        table = np.hstack(committee.score([[spell(self._queries[index].source)] for index in owners]))
         return {index: table[:, np.equal(owners, index)] for index in dict.fromkeys(owners)}

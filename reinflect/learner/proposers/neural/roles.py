@@ -9,6 +9,7 @@ import numpy as np
 
 from reinflect.learner.analysis.classifier import Analyser, Beliefs
 from reinflect.learner.analysis.synthesis import Synthesis
+from reinflect.learner.proposers.neural.committee import Committee
 from reinflect.learner.proposers.neural.network import Array, Features
 from reinflect.learner.proposers.neural.transducer import Input, TrainingExample, Transducer
 from reinflect.learner.proposers.neural.vocabulary import Vocabulary
@@ -29,6 +30,7 @@ REANALYSES = 0.3, 0.6
 """After these shares of its training, a generator analyses the training sentences again."""
 BARE_SHARE = 0.4
 """For each example that shows it the whole source, a generator gets so many that show the stems alone."""
+TRIALS_AT_ONCE = 2048
 _BARE = "bare stems"
 
 _Train = Callable[[Transducer, int, np.random.Generator], Iterator[int]]
@@ -158,8 +160,12 @@ class Generator(Editor):
         def likelihood(trials: Sequence[tuple[Words, Beliefs]]) -> Array:
             letters = {words: spell(words) for words, _ in trials}
             bare = {words: bare_stems(letters[words], stems(words)) for words in letters}
-            inputs = [self._bare_input(bare[words], beliefs) for words, beliefs in trials]
-            return np.ravel(transducer.score(inputs, [[letters[words]] for words, _ in trials]))
+            tables = []
+            for start in range(0, len(trials), TRIALS_AT_ONCE):
+                some = trials[start : start + TRIALS_AT_ONCE]
+                inputs = [self._bare_input(bare[words], beliefs) for words, beliefs in some]
+                tables += Committee([transducer], [inputs]).score([[letters[words]] for words, _ in some])
+            return np.ravel(tables)
 
         return Synthesis(self._analyser, likelihood)
 

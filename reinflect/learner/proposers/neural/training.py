@@ -160,7 +160,7 @@ def _lstm(weights: Array, inputs: Array, keep: Array) -> Array:
 
 def _lstm_forward(weights: Array, inputs: Array, keep: Array) -> Any:
     def step(state: Any, now: Any) -> Any:
-        found = network.lstm_step(jnp, weights, state[0] * now[1], state[1] * now[1], now[0])
+        found = network.lstm_step(jnp, state[1] * now[1], now[0] + (state[0] * now[1]) @ weights)
         return found[:2], found
 
     zeros = jnp.zeros((inputs.shape[1], len(weights)))
