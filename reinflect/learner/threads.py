@@ -1,11 +1,12 @@
-"""Run training in the background, one core a job, and keep the arithmetic libraries to one thread."""
+"""Share the cores among training jobs, and keep the arithmetic libraries to one thread."""
 
 import os
-import queue
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
 
 from threadpoolctl import ThreadpoolController
 
@@ -43,42 +44,84 @@ class _OneThread:
 one_thread = _OneThread()
 
 
+@dataclass(eq=False)
+class _Job:
+    training: "Training"
+    steps: Iterator[object]
+    turns: int = 0
+    is_running: bool = False
+
+
+_jobs: list[_Job] = []
+"""Those that have not ended, of every training."""
+_changed, _numbers = threading.Condition(), count()
+
+
 class Training:
-    """The jobs start at once. They report `total` times in all, and stop early if the program ends."""
+    """The jobs start at once. They report `total` times in all, and stop early if the program ends.
+
+    Whichever core is free takes a job to its next report: one of the oldest training, and the least advanced.
+    """
 
     def __init__(self, jobs: Sequence[Iterable[object]], total: int) -> None:
-        self._reports: queue.SimpleQueue[bool] = queue.SimpleQueue()
-        self._jobs, self._total, self._failure = iter(list(jobs)), total, list[BaseException]()
-        self._threads = [self._start(_SPARE_CORES) for _ in jobs]
+        self.number, self.reports, self.failures = next(_numbers), 0, list[BaseException]()
+        self._total = total
+        with _changed:
+            _jobs.extend(_Job(self, iter(job)) for job in jobs)
+            _changed.notify_all()
+        for _ in jobs:
+            threading.Thread(target=_work_in_background, daemon=False).start()
 
     def wait(self) -> None:
-        """With a progress bar. An interruption stops the jobs."""
-        if self._threads:
-            self._threads.append(self._start(nullcontext()))
+        """With a progress bar. Whoever waits lends a core, and an interruption stops the jobs."""
         try:
-            for _ in track(range(self._total), "Training") if self._threads else ():
-                if not self._reports.get():
+            for reports in track(range(self._total), "Training") if not self._has_ended() else ():
+                _work(partial(self._has_passed, reports))
+                if self.failures:
                     break
         except BaseException as error:
-            self._failure.append(error)
-        while self._threads:
-            self._threads.pop().join()
-        if self._failure:
-            raise self._failure[0]
+            self.failures.append(error)
+        _work(self._has_ended)
+        if self.failures:
+            raise self.failures[0]
 
-    def _start(self, core: AbstractContextManager[object]) -> threading.Thread:
-        thread = threading.Thread(target=self._run, args=[core], daemon=False)
-        thread.start()
-        return thread
+    def _has_passed(self, reports: int) -> bool:
+        return self.reports > reports or self._has_ended()
 
-    def _run(self, core: AbstractContextManager[object]) -> None:
-        try:
-            with core, one_thread():
-                steps = chain.from_iterable(self._jobs)
-                while not self._failure and next(steps, None) is not None:
-                    if not threading.main_thread().is_alive():
-                        raise SystemExit
-                    self._reports.put(True)
-        except BaseException as error:
-            self._failure.append(error)
-            self._reports.put(False)
+    def _has_ended(self) -> bool:
+        with _changed:
+            return not any(job.training is self for job in _jobs)
+
+
+def _work_in_background() -> None:
+    with _SPARE_CORES:
+        _work(lambda: not _jobs or not threading.main_thread().is_alive())
+
+
+def _work(until: Callable[[], bool]) -> None:
+    while True:
+        with _changed:
+            _changed.wait_for(lambda: until() or not all(job.is_running for job in _jobs))
+            if until():
+                return
+            job = min(_jobs, key=lambda job: (job.is_running, job.training.number, job.turns))
+            job.is_running = True
+        _take_turn(job)
+
+
+def _take_turn(job: _Job) -> None:
+    goes_on = False
+    try:
+        with one_thread():
+            goes_on = not job.training.failures and next(job.steps, None) is not None
+    except BaseException as error:
+        job.training.failures.append(error)
+        if not isinstance(error, Exception):
+            raise
+    finally:
+        with _changed:
+            job.is_running, job.turns = False, job.turns + 1
+            job.training.reports += goes_on
+            if not goes_on:
+                _jobs.remove(job)
+            _changed.notify_all()

@@ -1,15 +1,18 @@
 """Use the known forms of the query's own sentence, so that an irregular stem carries over."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from reinflect.learner.analysis.classifier import Analyser
-from reinflect.learner.analysis.derivation import change_between, is_reversible
+from reinflect.learner.analysis.derivation import SURE, change_between, is_reversible
 from reinflect.learner.reranker.features import FeatureValues
 from reinflect.learner.text.alignment import Aligner
 from reinflect.learner.text.pairs import Pair, Tags, Words, overlap
 
 MAX_SIBLINGS = 2
+MAX_LINKED = 100
+"""The search for forms that other rows link to a source stops at about so many."""
 
 
 def _closeness(one: Tags, other: Tags) -> float:
@@ -24,8 +27,11 @@ class Siblings:
     def __init__(self, pairs: Sequence[Pair], analyser: Analyser, aligner: Aligner) -> None:
         self._pairs, self._analyser, self._aligner = pairs, analyser, aligner
         self._by_source: dict[Words, list[Pair]] = defaultdict(list)
+        self._by_target: dict[Words, list[Pair]] = defaultdict(list)
         for pair in pairs:
             self._by_source[pair.source].append(pair)
+            self._by_target[pair.target].append(pair)
+        self._known_forms = lru_cache(1 << 12)(self._forms)
 
     def extended(self, pairs: Sequence[Pair]) -> "Siblings":
         """The newest come first, so that of two that are equally near, a correction counts."""
@@ -45,6 +51,8 @@ class Siblings:
             )
         ]
         proposals: list[dict[Words, float]] = [defaultdict(float) for _ in queries]
+        for own, query in zip(proposals, queries, strict=True):
+            own |= {sibling.target: 1.0 for closeness, sibling in self.nearest(query) if closeness == 1}
         for (index, weight, _), found in zip(starts, edit([pair for _, _, pair in starts]), strict=True):
             for words, probability in found.items():
                 proposals[index][words] += weight * probability
@@ -56,20 +64,47 @@ class Siblings:
             return {}
         known = [self._novelties(query.source, sibling.target) for _, sibling in nearest]
         novelties = (self._novelties(query.source, words) for words in candidates)
+        linked = {sibling.target for closeness, sibling in nearest if closeness == 1}
+        others = {sibling.target for _, sibling in nearest} - linked
         return {
             "like a sibling": [
                 max(len(theirs & mine) / (len(theirs) + 1) for theirs in known) for mine in novelties
             ],
-            "same as a sibling": [
-                any(words == sibling.target for _, sibling in nearest) for words in candidates
-            ],
+            "same as a sibling": [words in others for words in candidates],
+            "known form": [words in linked for words in candidates],
         }
 
     def nearest(self, query: Pair) -> list[tuple[float, Pair]]:
-        found = [
-            (_closeness(query.change, pair.change), pair) for pair in self._by_source.get(query.source, ())
-        ]
+        found = [(_closeness(query.change, pair.change), pair) for pair in self._known_forms(query.source)]
         return sorted(found, key=lambda sibling: -sibling[0])[:MAX_SIBLINGS]
+
+    def _forms(self, source: Words) -> list[Pair]:
+        """The source's own rows, and a pair for each sentence to which a chain of rows leads from it."""
+        rows = self._by_source.get(source, [])
+        changes: dict[Words, dict[str, str]] = {source: {}}
+        reached = [source]
+        for sentence in reached:
+            for other, step in self._steps(sentence) if len(reached) < MAX_LINKED else ():
+                if other not in changes:
+                    changes[other] = changes[sentence] | dict(step)
+                    reached.append(other)
+        own, given = self._analyser.features(source), {source, *(row.target for row in rows)}
+        held = {tag for tag, probability in own if probability > SURE}
+        linked = (
+            Pair(source, tuple(tag for tag in change.items() if tag not in held), words)
+            for words, change in changes.items()
+            if words not in given
+        )
+        return [*rows, *(pair for pair in linked if pair.change)]
+
+    def _steps(self, sentence: Words) -> Iterator[tuple[Words, Tags]]:
+        """The sentences that are one row away, forwards or backwards, with the change that leads there."""
+        for row in self._by_source.get(sentence, ()):
+            if is_reversible(row.change):
+                yield row.target, row.change
+        for row in self._by_target.get(sentence, ()):
+            if is_reversible(row.change):
+                yield row.source, change_between(row.change, (), self._analyser.features(row.source))
 
     def _novelties(self, source: Words, target: Words) -> set[str]:
         """The pairs of letters that inflecting brought into the source's words."""
