@@ -38,7 +38,7 @@ NEW_COMBINATIONS, MIN_PARADIGMS = 0.4, 20
 """Targets are generated afresh if this share of the changes occur in one paradigm only, of so many."""
 SENTENCE_WORDS = 2.5
 """With fewer words in the mean source, the rows are single words and short phrases."""
-DERIVED_WORDS = 3500
+DERIVED_WORDS = 7000
 """Only the networks gain from derived pairs beyond so many words."""
 LOGLINEAR_WORDS = 9000
 """A log-linear rewriter's memory grows with the words that it reads. Beyond these, the networks do better."""

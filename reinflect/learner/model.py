@@ -22,7 +22,7 @@ from reinflect.learner.text.pairs import NEW_PARADIGM, Pair, TagOrder
 from reinflect.learner.threads import one_thread
 from reinflect.progress import track
 
-QUERIES_AT_ONCE = 128
+QUERIES_AT_ONCE = 256
 ALTERNATIVES = 4
 DIGITS = 4
 """Confidences are rounded: their last bits depend on which queries share a matrix product."""

@@ -40,7 +40,10 @@ class Siblings:
     def propose(
         self, queries: Sequence[Pair], edit: Callable[[list[Pair]], list[dict[Words, float]]]
     ) -> list[dict[Words, float]]:
-        """Edit the nearest known forms instead of the source. The nearer the form, the more it counts."""
+        """Edit the nearest known forms instead of the source. The nearer the form, the more it counts.
+
+        One that is the very form asked for is just a candidate, since rows may alter more than they say.
+        """
         starts = [
             (index, 0.2 + 0.8 * closeness, Pair(sibling.target, change))
             for index, query in enumerate(queries)
@@ -64,14 +67,12 @@ class Siblings:
             return {}
         known = [self._novelties(query.source, sibling.target) for _, sibling in nearest]
         novelties = (self._novelties(query.source, words) for words in candidates)
-        linked = {sibling.target for closeness, sibling in nearest if closeness == 1}
-        others = {sibling.target for _, sibling in nearest} - linked
+        others = {sibling.target for closeness, sibling in nearest if closeness < 1}
         return {
             "like a sibling": [
                 max(len(theirs & mine) / (len(theirs) + 1) for theirs in known) for mine in novelties
             ],
             "same as a sibling": [words in others for words in candidates],
-            "known form": [words in linked for words in candidates],
         }
 
     def nearest(self, query: Pair) -> list[tuple[float, Pair]]:
