@@ -37,15 +37,12 @@ Judged = tuple[NBest, np.ndarray]
 
 
 def told_and_asked(held: list[Example]) -> tuple[list[Example], list[Example]]:
-    """Tell the learner a row or two of every other source, as a speaker would."""
+    """Tell the learner two rows of every other source, as a speaker would."""
     by_source = defaultdict(list)
     for row in held:
         by_source[row.source].append(row)
     told = [
-        rows[len(rows) * n // 3]
-        for rows in list(by_source.values())[::2]
-        for n in (1, 2)
-        if len(rows) > 2 * n
+        rows[len(rows) * n // 3] for rows in list(by_source.values())[::2] if len(rows) > 4 for n in (1, 2)
     ]
     answers = {row.target for row in told}
     return told, [row for row in held if row.target not in answers]

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reinflect.learner.proposers.neural.batches import batches
-from reinflect.learner.proposers.neural.network import COPY, EDGE, SOME_CONSONANT, SOME_VOWEL, UNKNOWN
+from reinflect.learner.proposers.neural.network import COPY, EDGE, UNKNOWN
 from reinflect.learner.proposers.neural.transducer import Input, TrainingExample, Transducer
 from reinflect.learner.proposers.neural.vocabulary import Vocabulary
 from reinflect.learner.text.letters import WRITTEN, copied_blocks
@@ -33,11 +33,7 @@ def scripts(backwards=False):
 
 
 def sentences(letters):
-    names = {number: letter for letter, number in VOCABULARY.letters.items()} | {
-        EDGE: "|",
-        SOME_CONSONANT: "C",
-        SOME_VOWEL: "V",
-    }
+    names = {number: letter for letter, number in VOCABULARY.letters.items()} | {EDGE: "|"}
     return "".join(map(names.get, letters.tolist())).split("|")[:-1]
 
 

@@ -14,8 +14,6 @@ PRESENCE = 0.1, 0.7
 """The classifier's belief that a category applies is kept within these."""
 MAX_ALTERNATIVES, MIN_PRIOR = 32, 0.001
 """Only so many other values are tried for a sentence, and only those that the classifier allows so far."""
-LATER_ALTERNATIVES = 10
-"""Once they have been tried, only the best so many are tried again."""
 UNTRIED = -30.0
 
 Likelihood = Callable[[Sequence[tuple[Words, Beliefs]]], Floats]
@@ -36,7 +34,7 @@ class Synthesis:
     def analyse(self, sentences: Sequence[Words]) -> list[Beliefs]:
         """Each sentence by itself."""
         prior = self._prior(sentences)
-        return self._beliefs(self._normalised(np.log(prior) + self._gains(sentences, prior, None)))
+        return self._beliefs(self._normalised(np.log(prior) + self._gains(sentences, prior, prior)))
 
     def reanalyse(self, before: Floats | None) -> tuple[Floats, dict[Words, Beliefs]]:
         """The training sentences, given the last result. Those that must agree pool their evidence."""
@@ -54,7 +52,9 @@ class Synthesis:
 
         scores = np.where(possible, pooled(np.log(self._prior(sentences)), 0.7), -np.inf)
         prior = self._normalised(scores)
-        after = self._normalised(scores + pooled(self._gains(sentences, prior, before), 0.3))
+        after = self._normalised(
+            scores + pooled(self._gains(sentences, prior, prior if before is None else before), 0.3)
+        )
         return after, dict(zip(sentences, self._beliefs(after), strict=True))
 
     def _prior(self, sentences: Sequence[Words]) -> Floats:
@@ -66,15 +66,18 @@ class Synthesis:
         values *= (present / analyser.by_category(values))[:, analyser.category]
         return np.hstack([values, 1 - present]).astype(float) + 1e-9
 
-    def _gains(self, sentences: Sequence[Words], prior: Floats, before: Floats | None) -> Floats:
+    def _gains(self, sentences: Sequence[Words], prior: Floats, current: Floats) -> Floats:
         """How much likelier each sentence becomes when one of its current values gives way to another."""
-        current, most = (prior, MAX_ALTERNATIVES) if before is None else (before, LATER_ALTERNATIVES)
         tags, gains = self._analyser.tags, np.full(prior.shape, UNTRIED)
         best = np.stack([np.where(members, current, -1).argmax(1) for members in self._members.T], 1)
         trials = []
         for row, own in enumerate(best.tolist()):
-            others = [n for n in np.argsort(-current[row], kind="stable").tolist() if n not in own]
-            trials += [(row, n) for n in (own[0], *others[:most]) if prior[row, n] > MIN_PRIOR or n == own[0]]
+            others = [n for n in np.argsort(-prior[row], kind="stable").tolist() if n not in own]
+            trials += [
+                (row, n)
+                for n in (own[0], *others[:MAX_ALTERNATIVES])
+                if prior[row, n] > MIN_PRIOR or n == own[0]
+            ]
 
         def values(row: int, column: int) -> Beliefs:
             chosen = best[row].tolist()

@@ -9,7 +9,7 @@ from scipy.special import gammaln
 from reinflect.learner.proposers.loglinear.crossing import FEATURE_BITS
 from reinflect.learner.text.numbering import Flags, Floats, Ints, spread
 
-EPOCHS, BATCHES, DROPOUT = 2, 20, 0.2
+EPOCHS, BATCHES, DROPOUT = 4, 20, 0.2
 IMPOSSIBLE = -1e4
 PLAIN_RATE, CROSSED_RATE = 0.24, 0.16
 """The learning rates for a context by itself, and at least for one that is crossed with a query feature."""

@@ -24,12 +24,8 @@ UNKNOWN = COPY = 0
 """No letter has this number. As an input it is a letter that training lacks; as an action, a copy."""
 EDGE = 1
 """Stands before the first letter of a target, and after the last letter of a source and a target."""
-SOME_CONSONANT, SOME_VOWEL = 2, 3
-"""In training, these stand for letters of a stem that are hidden."""
 NO_FEATURE = 0
 IMPOSSIBLE = -1e4
-STEM_FADING = 0.4
-"""A source letter's own embedding loses this share if it is in a stem, where it seldom matters."""
 
 MATRICES = {
     "encoder_input": (2 * EMBEDDING, 4 * ENCODING),
@@ -182,9 +178,8 @@ def log_actions(ops: Backend, weights: Weights, seen: Sequence[Array], last: Arr
 
 
 def _embed(ops: Backend, weights: Weights, side: str, letters: Array, classes: Array, flags: Array) -> Array:
-    own, flags = weights[f"{side}_letter"][letters], flags[..., None]
-    own = own * (1 - STEM_FADING * flags) if side == "source" else own
-    return ops.dropout(own + weights[f"{side}_class"][classes] + flags * weights[f"{side}_flag"])
+    embedded = weights[f"{side}_letter"][letters] + weights[f"{side}_class"][classes]
+    return ops.dropout(embedded + flags[..., None] * weights[f"{side}_flag"])
 
 
 def _layer(ops: Backend, weights: Weights, name: str, inputs: Array) -> Array:

@@ -31,7 +31,7 @@ class Plan(NamedTuple):
     """So many networks also turn each candidate back into the source. It is slow, and pays only on words."""
 
 
-SENTENCES = Plan([(Editor, 2, 4)], derived=0.5)
+SENTENCES = Plan([(Editor, 2, 5)], derived=0.5)
 WORDS = Plan([(Editor, 6, 8)], derived=5, undoing=4)
 COMPOSING = Plan([(Generator, 2, 10), (WordEditor, 2, 8)], derived=1)
 

@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reinflect.learner.proposers.neural.network import EDGE, SOME_CONSONANT, SOME_VOWEL, Array
-from reinflect.learner.proposers.neural.vocabulary import CONSONANT_CLASS, SPACE_CLASS, VOWEL_CLASS
+from reinflect.learner.proposers.neural.network import EDGE, Array
+from reinflect.learner.proposers.neural.vocabulary import CONSONANT_CLASS, SPACE_CLASS
 from reinflect.learner.text.letters import WRITTEN
 
 INVENTED_SHARE, INVENTED_LETTERS = 0.75, 0.7
 """So many examples get an invented stem (Anastasopoulos and Neubig 2019), with so many new consonants."""
-HIDDEN_SHARE, HIDDEN_VOWELS = 0.6, 0.25
-"""In so many of those the consonants are only hidden. So are so many of the vowels within any stem."""
 SHORTENED_SHARE, DROPPED_WORDS = 0.65, 0.5
 """So many examples are shortened, and lose so many of the words that they could."""
 
@@ -60,16 +58,12 @@ class Scripts(NamedTuple):
         return self._kept(kept, kept[self.origins] | (self.origins == WRITTEN))
 
     def invented(self, classes: Array, rng: np.random.Generator) -> "Scripts":
-        """With other letters in the stems. A hidden letter, unlike a false one, never contradicts harmony."""
+        """With other consonants in the stems. Inventing vowels would hide their harmony."""
         example, may = example_of(self.letters), self.free & (classes[self.letters] == CONSONANT_CLASS)
         odds = np.bincount(self.letters[may], minlength=1) ** 0.5 + 1e-9
         changes = may & (rng.random(example[-1] + 1) < INVENTED_SHARE)[example]
         changes &= rng.random(len(changes)) < INVENTED_LETTERS
         letters = np.where(changes, rng.choice(len(odds), len(changes), p=odds / odds.sum()), self.letters)
-        letters[changes & (rng.random(example[-1] + 1) < HIDDEN_SHARE)[example]] = SOME_CONSONANT
-        is_inner = self.free & np.roll(self.free, 1) & np.roll(self.free, -1)
-        hidden = is_inner & (classes[letters] == VOWEL_CLASS) & (rng.random(len(letters)) < HIDDEN_VOWELS)
-        letters[hidden] = SOME_VOWEL
         target = np.where(self.origins == WRITTEN, self.target, letters[self.origins])
         return self._replace(letters=letters, target=target)
 

@@ -5,7 +5,7 @@ import numpy as np
 from reinflect.learner.proposers.neural.decoder import FLOOR, Decoder
 from reinflect.learner.proposers.neural.network import COPY, EDGE, Array
 
-WIDTH, MARGIN = 4, 4
+WIDTH, MARGIN = 4, 5
 """A hypothesis is dropped when it is so many places or nats behind its source's best."""
 UNSEEN_LETTER = -15.0
 """The log probability of writing a letter that training lacks. Such a letter can be copied as any other."""

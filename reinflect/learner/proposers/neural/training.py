@@ -16,7 +16,7 @@ from reinflect.learner.proposers.neural.network import COPY, MATRICES, Array, Ba
 
 # Halving or doubling any of these moved one network's mean accuracy by about a point at most.
 LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY, MAX_GRADIENT = 0.012, 20, 0.1, 0.5
-DROPOUT, LABEL_SMOOTHING = 0.2, 0.03
+DROPOUT, LABEL_SMOOTHING = 0.25, 0.03
 BAG_DROPOUT = 0.3
 """So many examples lose their bag of features, which leaves only attention to the tags."""
 LOOKAHEAD = 0.3

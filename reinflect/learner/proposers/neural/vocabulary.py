@@ -6,10 +6,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 import numpy as np
 
 from reinflect.learner.proposers.neural.network import (
+    EDGE,
     MAX_TAGS,
     NO_FEATURE,
-    SOME_CONSONANT,
-    SOME_VOWEL,
     TAG_FEATURES,
     UNKNOWN,
     Array,
@@ -21,14 +20,14 @@ from reinflect.learner.text.sounds import CONSONANT, MARK, OTHER, VOWEL, SoundCl
 LETTER_BLOCK, FEATURE_BLOCK = 64, 256
 """Sizes are rounded up to these, so that most files need the same compiled code."""
 _CLASSES = ("edge", VOWEL, CONSONANT, MARK, OTHER, SPACE)
-VOWEL_CLASS, CONSONANT_CLASS, SPACE_CLASS = map(_CLASSES.index, (VOWEL, CONSONANT, SPACE))
+CONSONANT_CLASS, SPACE_CLASS = _CLASSES.index(CONSONANT), _CLASSES.index(SPACE)
 
 
 class Vocabulary:
     def __init__(self, letters: Iterable[str], features: Iterable[Hashable], sounds: SoundClasses) -> None:
-        self.letters = {letter: n for n, letter in enumerate(dict.fromkeys(letters), SOME_VOWEL + 1)}
+        self.letters = {letter: n for n, letter in enumerate(dict.fromkeys(letters), EDGE + 1)}
         self._features = {feature: n for n, feature in enumerate(dict.fromkeys(features), NO_FEATURE + 1)}
-        self.letter_count = math.ceil((len(self.letters) + SOME_VOWEL + 1) / LETTER_BLOCK) * LETTER_BLOCK
+        self.letter_count = math.ceil((len(self.letters) + EDGE + 1) / LETTER_BLOCK) * LETTER_BLOCK
         self.feature_count = math.ceil((len(self._features) + 1) / FEATURE_BLOCK) * FEATURE_BLOCK
         self._sounds = sounds
 
@@ -55,7 +54,7 @@ class Vocabulary:
     def classes(self, numbers: Mapping[str, int]) -> Array:
         """By number, each letter's class."""
         classes = np.zeros(max(self.letter_count, *numbers.values()) + 1, np.int32)
-        classes[[UNKNOWN, SOME_CONSONANT]], classes[SOME_VOWEL] = CONSONANT_CLASS, VOWEL_CLASS
+        classes[UNKNOWN] = CONSONANT_CLASS
         for letter, number in numbers.items():
             kind = letter if letter == SPACE else max(letter.translate(self._sounds))
             classes[number] = _CLASSES.index(kind)
