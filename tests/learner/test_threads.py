@@ -1,6 +1,7 @@
 import itertools
 import subprocess
 import sys
+import time
 
 import numpy  # noqa: F401  It loads the library whose threads are counted.
 import pytest
@@ -15,6 +16,14 @@ def test_waiting_ends_when_all_the_jobs_have():
     training.wait()
     training.wait()
     assert sorted(done) == list("abcdef")
+
+
+def test_jobs_take_turns_so_that_they_end_together():
+    done = []
+    Training(
+        [(done.append(name) or time.sleep(0.002) or 1 for _ in range(20)) for name in range(40)], 800
+    ).wait()
+    assert len(set(done[:200])) == 40 and len(done) == 800
 
 
 def test_a_failure_stops_the_other_jobs_and_reaches_whoever_waits():

@@ -13,7 +13,8 @@ from reinflect.learner.proposers.neural.network import EDGE, Array
 from reinflect.learner.proposers.neural.transducer import MAX_LETTERS, Input, Transducer
 from reinflect.learner.text.letters import Letters
 
-SOURCES_AT_ONCE = 128
+SOURCES_AT_ONCE = 384
+"""With fewer, threads that search at the same time spend a third of it waiting for each other."""
 
 
 class Committee:
