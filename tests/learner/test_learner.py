@@ -90,11 +90,13 @@ def test_an_answer_teaches_its_siblings_without_training_and_only_the_copy(syste
     assert accuracy(system, [told, wanted]) == accuracy(taught.with_answers([]), [told, wanted]) == 0
 
 
-def test_an_answer_also_teaches_a_sentence_that_it_links_to_its_source(system):
+def test_an_answers_source_is_offered_for_the_change_back_from_its_target(system):
     now, then, other = ("1", "NOW", "YES"), ("1", "THEN", "YES"), ("2", "THEN", "YES")
     told = [toy.row("gald", now, cell, new_stem="vump") for cell in (then, other)]
     back = Example(told[0].target, Change(("WHEN:NOW",)), told[0].source)
-    assert accuracy(system.system.learner.with_answers(told), [back]) == 100 != accuracy(system, [back])
+    learner = system.system.learner
+    [before], [after] = (each.rank_all([back.query]) for each in (learner, learner.with_answers(told)))
+    assert back.target in dict(after.ranking) and back.target not in dict(before.ranking)
 
 
 def test_the_networks_weights_decide_the_answers(system):

@@ -20,9 +20,14 @@ def test_waiting_ends_when_all_the_jobs_have():
 
 def test_jobs_take_turns_so_that_they_end_together():
     done = []
-    Training(
-        [(done.append(name) or time.sleep(0.002) or 1 for _ in range(20)) for name in range(40)], 800
-    ).wait()
+
+    def job(name):
+        for _ in range(20):
+            done.append(name)
+            time.sleep(0.001)
+            yield 1
+
+    Training(list(map(job, range(40))), 800).wait()
     assert len(set(done[:200])) == 40 and len(done) == 800
 
 
