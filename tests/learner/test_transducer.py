@@ -53,7 +53,9 @@ def test_it_scores_any_string_and_copies_letters_that_it_never_saw():
     transducer.weights = network.initial_weights(64, 512, np.random.default_rng(0))
     transducer.weights["action_bias"][network.COPY] = 8
     source = Input(tuple("aжb"), [1, 1, 1], vocabulary.features({}, []))
-    [[found]] = Committee([transducer], [[source]]).propose()
+    committee = Committee([transducer], [[source]])
+    [[found]] = committee.propose()
+    assert committee.propose() == [[found]]
     [[[copy, other]]] = Committee([transducer], [[source]]).score([[tuple("aжb"), tuple("aщb")]])
     assert max(found, key=found.get) == tuple("aжb") and sum(found.values()) <= 1
     assert math.isclose(math.exp(copy), found[tuple("aжb")], rel_tol=0.01) and other < copy - 10

@@ -39,7 +39,7 @@ class Committee:
 
     def propose(self) -> list[list[dict[Letters, float]]]:
         """By transducer and input, the likeliest targets with their probabilities."""
-        numbers = self._numbers(())
+        numbers, self._found = self._numbers(()), [[{} for _ in own] for own in self._found]
         names = defaultdict(str, {number: letter for letter, number in numbers.items()})
         for cells, decoder in self._groups:
             for source, written, score in search.likeliest(decoder, self._vocabulary.classes(numbers)):

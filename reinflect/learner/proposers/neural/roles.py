@@ -31,6 +31,7 @@ REANALYSES = 0.3, 0.6
 BARE_SHARE = 0.4
 """For each example that shows it the whole source, a generator gets so many that show the stems alone."""
 TRIALS_AT_ONCE = 2048
+"""A committee keeps all its sources' encodings, so this bounds the memory of an analysis."""
 _BARE = "bare stems"
 
 _Train = Callable[[Transducer, int, np.random.Generator], Iterator[int]]
