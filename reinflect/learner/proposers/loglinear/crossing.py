@@ -1,17 +1,14 @@
 """Cross each context of a decision with the query features of its tier: "after `t`" with "plural"."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from itertools import chain, repeat
 
 import numpy as np
 from scipy import sparse
 
 from reinflect.learner.proposers.loglinear.contexts import Contexts
-from reinflect.learner.proposers.loglinear.query_features import PLAIN, Bundle
-from reinflect.learner.text.numbering import Floats, Ints, Numbering, spread
-
-FEATURE_BITS = 24
-"""A crossed feature's key is its context's number, and then its query feature's in so many bits."""
+from reinflect.learner.proposers.loglinear.query_features import PLAIN
+from reinflect.learner.text.numbering import Ints, Numbering, spread
 
 
 class Crossing:
@@ -21,7 +18,8 @@ class Crossing:
         self.learning = True
         self._tiers = np.empty(0, int)
         self._contexts: list[list[dict[Hashable, int]]] = []
-        self.keys = np.empty(0, int)
+        self.columns = sparse.csr_array((0, 0))
+        """By context and query feature, one more than their column. A new context has the last, empty row."""
 
     def number(self, tiers: Contexts, side: int) -> list[int]:
         """The numbers of a decision's contexts, each among its own kind and side, or -1 for a new one."""
@@ -33,25 +31,29 @@ class Crossing:
         return list(map(dict.get, self._contexts[side], chain(*tiers), repeat(-1)))
 
     def learn(
-        self, numbers: Ints, sides: Ints, bundles: Sequence[Sequence[Bundle]], paradigms: Ints
-    ) -> sparse.csr_array:
+        self, numbers: Ints, sides: Ints, bundles: Ints, pool: sparse.csr_array, paradigms: Ints
+    ) -> None:
         contexts = self._contexts_of(numbers, sides)
         ends = np.arange(0, contexts.size + 1, len(self._tiers))
         # Crossing a context that one paradigm alone has would only memorise that paradigm.
         self._crossed = (
             spread(sparse.csr_array((np.ones(contexts.size), contexts.ravel(), ends)), paradigms) > 1
         )
-        keys, strengths, ends = self._cross(contexts, bundles)
-        self.keys, columns = np.unique(keys, return_inverse=True)
+        cells = contexts.ravel(), self._bundles_of(contexts, bundles)
+        met = sparse.csr_array((np.ones(contexts.size, bool), cells), (len(self._crossed) + 1, pool.shape[0]))
+        self.columns = (met @ pool.astype(bool)).sorted_indices()
+        self.columns.data = np.arange(1, self.columns.nnz + 1, dtype=np.int32)
         self.learning = False
-        return sparse.csr_array((strengths, columns, ends), (len(numbers), len(self.keys)))
 
-    def matrix(self, numbers: Ints, sides: Ints, bundles: Sequence[Sequence[Bundle]]) -> sparse.csr_array:
-        keys, strengths, ends = self._cross(self._contexts_of(numbers, sides), bundles)
-        columns = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        known = np.flatnonzero(self.keys[columns] == keys)
-        shape = len(numbers), len(self.keys)
-        return sparse.csr_array((strengths[known], columns[known], np.searchsorted(known, ends)), shape)
+    def matrix(self, numbers: Ints, sides: Ints, bundles: Ints, pool: sparse.csr_array) -> sparse.csr_array:
+        contexts = self._contexts_of(numbers, sides)
+        cells = pool[self._bundles_of(contexts, bundles)]
+        columns = self.columns[contexts.astype(np.int32).repeat(np.diff(cells.indptr)), cells.indices]
+        known = np.flatnonzero(columns)
+        ends = np.searchsorted(known, cells.indptr[:: len(self._tiers)]).astype(np.int32)
+        return sparse.csr_array(
+            (cells.data[known], columns[known] - 1, ends), (len(numbers), self.columns.nnz)
+        )
 
     def _contexts_of(self, numbers: Ints, sides: Ints) -> Ints:
         """Numbers that differ across kinds and sides. A new context's is negative."""
@@ -60,19 +62,7 @@ class Crossing:
             self._offsets = (np.cumsum(sizes) - sizes.ravel()).reshape(sizes.shape)
         return np.where(numbers < 0, -1, numbers + self._offsets[sides])
 
-    def _cross(self, contexts: Ints, bundles: Sequence[Sequence[Bundle]]) -> tuple[Ints, Floats, Ints]:
-        distinct = {id(tiers): tiers for tiers in bundles}
-        first = dict(zip(distinct, range(0, len(distinct) * len(bundles[0]), len(bundles[0])), strict=True))
-        pool = list(chain(*distinct.values()))
-        lengths = np.array([len(bundle.numbers) for bundle in pool])
-        tiers = np.where(self._crossed[contexts], self._tiers, PLAIN)
-        owners = (np.array([first[id(each)] for each in bundles])[:, None] + tiers).ravel()
-        counts = lengths[owners] * (contexts.ravel() >= 0)
-        ends = np.concatenate([[0], np.cumsum(counts)])
-        cells = np.arange(ends[-1]) + np.repeat((np.cumsum(lengths) - lengths)[owners] - ends[:-1], counts)
-        features, strengths = (np.concatenate(arrays)[cells] for arrays in zip(*pool, strict=True))
-        return (
-            np.repeat(contexts.ravel() << FEATURE_BITS, counts) + features,
-            strengths,
-            ends[:: len(self._tiers)],
-        )
+    def _bundles_of(self, contexts: Ints, bundles: Ints) -> Ints:
+        """For each of the contexts in turn, its row of the pool."""
+        tiers = np.where(self._crossed[contexts] & (contexts >= 0), self._tiers, PLAIN)
+        return np.take_along_axis(bundles, tiers, 1).ravel()

@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 from scipy.special import gammaln
 
-from reinflect.learner.proposers.loglinear.crossing import FEATURE_BITS
 from reinflect.learner.text.numbering import Flags, Floats, Ints, spread
 
 EPOCHS, BATCHES, DROPOUT = 4, 20, 0.2
@@ -54,7 +53,7 @@ def learning_rates(
     outcomes: Ints,
     novelty: Floats,
     paradigms: Ints,
-    keys: Ints,
+    crossed: sparse.csr_array,
     families: Ints,
 ) -> Floats:
     """A rate for each feature, from how much its query feature adds to its context in predicting the outcome.
@@ -67,13 +66,13 @@ def learning_rates(
     present = sparse.csr_array((np.ones(matrix.nnz, np.float32), matrix.indices, matrix.indptr), matrix.shape)
     counts = (sparse.csr_array((novelty[owners], (outcomes, np.arange(len(owners))))) @ present).T.tocsr()
     totals = counts.sum(axis=1)
-    column = np.repeat(np.arange(len(keys)), np.diff(counts.indptr))
-    context, feature = keys >> FEATURE_BITS << FEATURE_BITS, keys % (1 << FEATURE_BITS)
-    alone = np.searchsorted(keys, context)[column]
+    column = np.repeat(np.arange(crossed.nnz), np.diff(counts.indptr))
+    context, feature = crossed.tocoo().coords
+    alone = crossed.indptr[context[column]]
     usual = counts[alone, counts.indices] / totals[alone]
     evidence = gammaln(counts.data + 2 * usual) - gammaln(2 * usual) - counts.data * np.log(usual)
-    gain = np.bincount(column, evidence, len(keys)) - gammaln(totals + 2)
-    _, family = np.unique(context + families[feature], return_inverse=True)
+    gain = np.bincount(column, evidence, crossed.nnz) - gammaln(totals + 2)
+    _, family = np.unique(context * np.int64(families.max() + 1) + families[feature], return_inverse=True)
     family_gain = np.bincount(family, gain) / (np.bincount(family, totals) + 2)
     informative = np.clip((gain + 5 * family_gain[family]) / (totals + 5), 0, 0.7)
     spreads = spread(matrix, paradigms[owners])

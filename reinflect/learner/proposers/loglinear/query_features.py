@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from reinflect.learner.analysis.classifier import Beliefs
-from reinflect.learner.text.numbering import Floats, Ints, Numbering
+from reinflect.learner.text.numbering import Ints, Numbering
 from reinflect.learner.text.pairs import UNNAMED, Pair, Tags, value_parts
 
 TIERS = PLAIN, WITH_CHANGE, WITH_FEATURES, WITH_ALL, WITH_LETTERS = range(5)
@@ -24,9 +24,8 @@ _Strengths = dict[tuple[Hashable, Hashable], float]
 """By family and query feature. A family's query features are alternatives, as the values of a category do."""
 
 
-class Bundle(NamedTuple):
-    numbers: Ints
-    strengths: Floats
+Bundle = list[tuple[int, float]]
+"""Query features by number, in order, with their strengths."""
 
 
 class QueryFeatures:
@@ -86,5 +85,12 @@ class QueryFeatures:
             for f, s in strengths_by_feature.items()
             if self.learning or f in self._numbers
         )
-        numbers, strengths = zip((0, 1.0), *found, strict=True)
-        return Bundle(np.array(numbers), np.array(strengths, np.float32))
+        return [(0, 1.0), *found]
+
+
+def pooled(bundles: Sequence[Bundle]) -> sparse.csr_array:
+    """A row a bundle, and a column a query feature."""
+    cells = np.array([cell for bundle in bundles for cell in bundle]).reshape(-1, 2)
+    ends = np.cumsum([0, *map(len, bundles)], dtype=np.int32)
+    shape = len(bundles), int(cells[:, 0].max(initial=0)) + 1
+    return sparse.csr_array((cells[:, 1].astype(np.float32), cells[:, 0].astype(np.int32), ends), shape)

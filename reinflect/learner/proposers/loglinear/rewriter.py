@@ -1,11 +1,13 @@
 """Propose targets by rewriting the source, one learnt decision at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
+
+from scipy import sparse
 
 from reinflect.learner.analysis.classifier import Analyser
 from reinflect.learner.proposers.loglinear.edits import STAGES, Choice, State, advance, script
-from reinflect.learner.proposers.loglinear.query_features import Bundle, QueryFeatures
+from reinflect.learner.proposers.loglinear.query_features import Bundle, QueryFeatures, pooled
 from reinflect.learner.proposers.loglinear.search import MARGIN, Beam
 from reinflect.learner.proposers.loglinear.sentence import Affixes, Sentence
 from reinflect.learner.proposers.loglinear.stages import Stage, Step
@@ -15,8 +17,8 @@ from reinflect.learner.text.pairs import Pair, Words
 
 MAX_NEIGHBOURS = 12
 
-_Input = tuple[Sentence, list[list[Bundle]]]
-"""A query's sentence, and its bundles of query features at each word."""
+_Input = tuple[Sentence, list[tuple[int, ...]]]
+"""A query's sentence, and at each word, the rows of its bundles in a pool."""
 
 
 class Rewriter:
@@ -35,7 +37,8 @@ class Rewriter:
         self._query_features = QueryFeatures(pairs)
         self._longest = 1
         found: list[list[tuple[Step, Choice, Pair]]] = [[] for _ in STAGES]
-        for pair, links, (sentence, bundles) in zip(pairs, alignments, self._inputs(pairs), strict=True):
+        inputs, pool = self._inputs(pairs)
+        for pair, links, (sentence, bundles) in zip(pairs, alignments, inputs, strict=True):
             state = State()
             for choice in script(links):
                 found[state.stage].append((Step(sentence, bundles[state.position], state), choice, pair))
@@ -43,7 +46,7 @@ class Rewriter:
                 self._longest = max(self._longest, len(state.added) + 1)
         self._query_features.learning = False
         self._stages = {
-            kind: Stage(kind, steps, choices, owners, self._query_features.families(), seed)
+            kind: Stage(kind, steps, pool, choices, owners, self._query_features.families(), seed)
             for kind in STAGES
             if found[kind]
             for steps, choices, owners in [zip(*found[kind], strict=True)]
@@ -51,7 +54,7 @@ class Rewriter:
 
     def propose(self, queries: Sequence[Pair]) -> list[dict[Words, float]]:
         """Each query's candidates, with their probabilities. The searches only share their arithmetic."""
-        inputs = list(self._inputs(queries))
+        inputs, pool = self._inputs(queries)
         beams = [Beam(each.source, self._longest) for each, _ in inputs]
         while live := [(given, beam) for given, beam in zip(inputs, beams, strict=True) if beam.active]:
             steps: list[list[Step]] = [[] for _ in STAGES]
@@ -59,7 +62,7 @@ class Rewriter:
                 for _, state in beam.active:
                     steps[state.stage].append(Step(sentence, bundles[state.position], state))
             options = {
-                kind: iter(stage.options(steps[kind], MARGIN))
+                kind: iter(stage.options(steps[kind], pool, MARGIN))
                 for kind, stage in self._stages.items()
                 if steps[kind]
             }
@@ -69,15 +72,19 @@ class Rewriter:
             stage.forget()
         return [beam.results for beam in beams]
 
-    def _inputs(self, pairs: Sequence[Pair]) -> Iterator[_Input]:
-        letters, features = cache(self._query_features.of_word), self._analyser.features
+    def _inputs(self, pairs: Sequence[Pair]) -> tuple[list[_Input], sparse.csr_array]:
+        inputs: list[_Input] = []
+        pool: list[Bundle] = []
 
-        @cache
-        def read(source: Words, paradigm: int) -> Sentence:
-            return Sentence(source, paradigm, self._lexicon, self._affixes)
+        def row(bundle: Bundle) -> int:
+            pool.append(bundle)
+            return len(pool) - 1
 
+        read = cache(lambda source, paradigm: Sentence(source, paradigm, self._lexicon, self._affixes))
+        letters = cache(lambda word: row(self._query_features.of_word(word)))
         for pair in pairs:
-            sentence = read(pair.source, pair.paradigm)
+            sentence, own = read(pair.source, pair.paradigm), self._analyser.features(pair.source)
             neighbours = list(filter(None, dict.fromkeys(sentence.frame)))[:MAX_NEIGHBOURS]
-            bundles = self._query_features.of_query(pair.change, features(pair.source), neighbours)
-            yield sentence, [[*bundles, letters(word)] for word in sentence.words[:-1]]
+            rows = list(map(row, self._query_features.of_query(pair.change, own, neighbours)))
+            inputs.append((sentence, [(*rows, letters(word)) for word in sentence.words[:-1]]))
+        return inputs, pooled(pool)

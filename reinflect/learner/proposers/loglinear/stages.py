@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from reinflect.learner.proposers.loglinear import contexts
 from reinflect.learner.proposers.loglinear.crossing import Crossing
@@ -22,7 +23,6 @@ from reinflect.learner.proposers.loglinear.edits import (
     State,
 )
 from reinflect.learner.proposers.loglinear.fitting import Decisions, fit, learning_rates
-from reinflect.learner.proposers.loglinear.query_features import Bundle
 from reinflect.learner.proposers.loglinear.sentence import ECHOES, Sentence
 from reinflect.learner.text.numbering import Floats, Ints
 from reinflect.learner.text.pairs import Pair
@@ -37,14 +37,15 @@ _FIRST_LABELS: dict[int, list[Choice]] = {WORD: [KEEP, DROP, INFLECT], CUT: list
 
 class Step(NamedTuple):
     sentence: Sentence
-    bundles: Sequence[Bundle]
+    bundles: tuple[int, ...]
+    """For each tier, a row of the pool."""
     state: State
 
 
 class View(NamedTuple):
     """What a decision looks like, whatever the change. Queries with one source share most of these."""
 
-    contexts: list[list[int]]
+    contexts: Ints
     """One row of numbers, or one for each length of cut."""
     lengths: list[int]
     echoes: tuple[str, ...]
@@ -57,6 +58,7 @@ class Stage:
         self,
         kind: int,
         steps: Sequence[Step],
+        pool: sparse.csr_array,
         choices: Sequence[Choice],
         pairs: Sequence[Pair],
         families: Ints,
@@ -67,7 +69,7 @@ class Stage:
         self._views: dict[tuple[Sentence, State], View] = {}
         self._labels = list(dict.fromkeys([*_FIRST_LABELS.get(kind, [*range(ECHOES), END]), *choices]))
         paradigms = np.array([pair.paradigm for pair in pairs])
-        decisions, views = self._decisions(steps, paradigms)
+        decisions, views = self._decisions(steps, pool, paradigms)
         index = {label: n for n, label in enumerate(self._labels)}
         named = np.array([index[choice] for choice in choices])
         right = named[:, None] == np.arange(len(self._labels))
@@ -80,15 +82,17 @@ class Stage:
         repeats = Counter(target for _, target in {(id(pair), pair.target) for pair in pairs})
         novelty = np.array([1 / repeats[pair.target] for pair in pairs], np.float32)
         outcomes = named if kind != CUT else (named[decisions.owners] == decisions.options).astype(int)
-        rates = learning_rates(decisions, outcomes, novelty, paradigms, self._crossing.keys, families)
+        rates = learning_rates(decisions, outcomes, novelty, paradigms, self._crossing.columns, families)
         self._weights = fit(
             decisions, right, np.array([pair.weight for pair in pairs], np.float32), rates, seed
         )
         self.forget()
 
-    def options(self, steps: Sequence[Step], margin: float) -> list[dict[Choice, float]]:
+    def options(
+        self, steps: Sequence[Step], pool: sparse.csr_array, margin: float
+    ) -> list[dict[Choice, float]]:
         """For each step, the probability of each choice that is not negligible."""
-        decisions, views = self._decisions(steps)
+        decisions, views = self._decisions(steps, pool)
         odds: Floats = decisions.log_probabilities(self._weights)
         rows, columns = np.nonzero(odds > -margin)
         found: list[dict[Choice, float]] = [{} for _ in steps]
@@ -104,17 +108,16 @@ class Stage:
         self._views = {}
 
     def _decisions(
-        self, steps: Sequence[Step], paradigms: Ints | None = None
+        self, steps: Sequence[Step], pool: sparse.csr_array, paradigms: Ints | None = None
     ) -> tuple[Decisions, list[View]]:
         views = [self._view(sentence, state) for sentence, _, state in steps]
         owners = np.repeat(np.arange(len(steps)), [len(view.contexts) for view in views])
-        numbers = np.array([row for view in views for row in view.contexts])
+        numbers = np.concatenate([view.contexts for view in views])
         sides = np.array([step.state.side for step in steps])[owners]
-        bundles = [steps[owner].bundles for owner in owners.tolist()]
-        if paradigms is None:
-            matrix = self._crossing.matrix(numbers, sides, bundles)
-        else:
-            matrix = self._crossing.learn(numbers, sides, bundles, paradigms[owners])
+        bundles = np.array([step.bundles for step in steps])[owners]
+        if paradigms is not None:
+            self._crossing.learn(numbers, sides, bundles, pool, paradigms[owners])
+        matrix = self._crossing.matrix(numbers, sides, bundles, pool)
         allowed, options = np.full((len(steps), len(self._labels)), self._kind != CUT), None
         if self._kind == WORD:
             allowed[
@@ -134,6 +137,6 @@ class Stage:
                 _CONTEXTS[self._kind](sentence, state)
             ]
             echoes = sentence.echoes(state) if self._kind in (AFFIX, NEW_WORD) else ()
-            view = View([self._crossing.number(row, state.side) for row in rows], lengths, echoes)
+            view = View(np.array([self._crossing.number(row, state.side) for row in rows]), lengths, echoes)
             self._views[sentence, state] = view
         return view
