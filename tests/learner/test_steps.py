@@ -71,6 +71,11 @@ def test_vowels_are_found_in_another_script():
     assert "дорога".translate(sounds) == "CVCVCV"
 
 
+def test_half_of_a_frequent_digraph_is_no_vowel():
+    sounds = SoundClasses(["chaka", "chiki", "michi", "uchu", "kachi", "chuku", "achka", "ichma", "punchaw"])
+    assert "chaka".translate(sounds) == "CCVCV"
+
+
 def test_a_value_that_is_known_in_another_role_is_not_doubted():
     pairs = [Pair(("a",), (tag,), ("b",), n) for n, tag in enumerate([("WHO[A]", "1"), ("WHO[B]", "2")])]
     doubts = Doubts(pairs, lexicon := Lexicon(pairs), Analyser(pairs, lexicon))

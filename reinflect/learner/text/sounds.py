@@ -3,7 +3,6 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
 
 VOWEL, CONSONANT, MARK, OTHER = "VCM-"
 _DEFAULT_VOWELS = "aeiou"
@@ -12,24 +11,29 @@ _DEFAULT_VOWELS = "aeiou"
 class SoundClasses(dict[int, str]):
     """A table for `str.translate`, under which `ka'n` is `CV-C`.
 
-    Letters beyond the default vowels are sorted by Sukhotin's algorithm. Vowels and consonants tend to
-    alternate, so the letter that most often stands beside a supposed consonant is a vowel, and so on until
-    no letter does that more often than not.
+    Other letters are sorted much as by Sukhotin's algorithm. The letter that most often stands with no vowel
+    beside it is a vowel, and so on until none does that more often than not. Each pair of neighbours counts
+    once, or the `c` of a frequent `ch` would be a vowel.
     """
 
     def __init__(self, words: Iterable[str]) -> None:
-        beside: Counter[tuple[str, str]] = Counter()
-        for word in words:
-            for a, b in pairwise(letter for letter in word if self[ord(letter)] != MARK):
-                if a != b:
-                    beside.update([(a, b), (b, a)])
-        surplus = {chr(code): 0 for code, kind in self.items() if kind == CONSONANT}
-        for (a, b), count in beside.items():
-            if a in surplus:
-                surplus[a] += -count if self[ord(b)] == VOWEL else count
-        while surplus and surplus[vowel := max(surplus, key=surplus.__getitem__)] > 0:
-            self[ord(vowel)] = VOWEL
-            surplus = {a: count - 2 * beside[a, vowel] for a, count in surplus.items() if a != vowel}
+        spelt = (
+            " " + "".join(letter for letter in word if self[ord(letter)] != MARK) + " " for word in words
+        )
+        runs = dict.fromkeys(
+            (a, b, c)
+            for word in spelt
+            for a, b, c in zip(word, word[1:], word[2:], strict=False)
+            if a != b != c
+        )
+        while True:
+            surplus: Counter[str] = Counter()
+            for before, letter, after in runs:
+                if self[ord(letter)] == CONSONANT:
+                    surplus[letter] += -1 if VOWEL in (self[ord(before)], self[ord(after)]) else 1
+            if max(surplus.values(), default=0) <= 1:
+                return
+            self[ord(max(surplus, key=surplus.__getitem__))] = VOWEL
 
     def __missing__(self, code: int) -> str:
         letter = chr(code)
