@@ -1,6 +1,6 @@
 """Analysis by synthesis: keep the feature values from which a generator most readily writes the sentence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -12,12 +12,12 @@ PRIOR_WEIGHT = 0.5
 """The classifier is overconfident, so its probabilities are raised to this power."""
 PRESENCE = 0.1, 0.7
 """The classifier's belief that a category applies is kept within these."""
-MAX_ALTERNATIVES, MIN_PRIOR = 32, 0.001
-"""Only so many other values are tried for a sentence, and only those that the classifier allows so far."""
+MAX_ALTERNATIVES, MIN_CHANCE = 32, 0.001
+"""Only so many other values are tried for a sentence, and only those that are still so probable."""
 UNTRIED = -30.0
 
-Likelihood = Callable[[Sequence[tuple[Words, Beliefs]]], Floats]
-"""The log probability of writing each sentence from its stems and these values."""
+Likelihood = Callable[[Mapping[Words, Sequence[Beliefs]]], Mapping[Words, Floats]]
+"""The log probability of writing each sentence from its stems and each set of values, the current first."""
 
 
 class Synthesis:
@@ -34,7 +34,7 @@ class Synthesis:
     def analyse(self, sentences: Sequence[Words]) -> list[Beliefs]:
         """Each sentence by itself."""
         prior = self._prior(sentences)
-        return self._beliefs(self._normalised(np.log(prior) + self._gains(sentences, prior, prior)))
+        return self._beliefs(self._normalised(np.log(prior) + self._gains(sentences, prior)))
 
     def reanalyse(self, before: Floats | None) -> tuple[Floats, dict[Words, Beliefs]]:
         """The training sentences, given the last result. Those that must agree pool their evidence."""
@@ -51,10 +51,8 @@ class Synthesis:
             return totals[cells] / sizes[cells] ** overlap
 
         scores = np.where(possible, pooled(np.log(self._prior(sentences)), 0.7), -np.inf)
-        prior = self._normalised(scores)
-        after = self._normalised(
-            scores + pooled(self._gains(sentences, prior, prior if before is None else before), 0.3)
-        )
+        current = self._normalised(scores) if before is None else before
+        after = self._normalised(scores + pooled(self._gains(sentences, current), 0.3))
         return after, dict(zip(sentences, self._beliefs(after), strict=True))
 
     def _prior(self, sentences: Sequence[Words]) -> Floats:
@@ -66,32 +64,22 @@ class Synthesis:
         values *= (present / analyser.by_category(values))[:, analyser.category]
         return np.hstack([values, 1 - present]).astype(float) + 1e-9
 
-    def _gains(self, sentences: Sequence[Words], prior: Floats, current: Floats) -> Floats:
+    def _gains(self, sentences: Sequence[Words], current: Floats) -> Floats:
         """How much likelier each sentence becomes when one of its current values gives way to another."""
-        tags, gains = self._analyser.tags, np.full(prior.shape, UNTRIED)
+        tags, gains = self._analyser.tags, np.full(current.shape, UNTRIED)
         best = np.stack([np.where(members, current, -1).argmax(1) for members in self._members.T], 1)
-        trials = []
-        for row, own in enumerate(best.tolist()):
-            others = [n for n in np.argsort(-prior[row], kind="stable").tolist() if n not in own]
-            trials += [
-                (row, n)
-                for n in (own[0], *others[:MAX_ALTERNATIVES])
-                if prior[row, n] > MIN_PRIOR or n == own[0]
+        columns, trials = [], {}
+        for words, own, chances in zip(sentences, best.tolist(), current, strict=True):
+            others = [n for n in np.argsort(-chances, kind="stable").tolist() if n not in own]
+            columns.append([own[0], *(n for n in others[:MAX_ALTERNATIVES] if chances[n] > MIN_CHANCE)])
+            trials[words] = [
+                [(tags[n], 1.0) for n in (*own[:place], column, *own[place + 1 :]) if n < len(tags)]
+                for column, place in zip(columns[-1], self._category[columns[-1]].tolist(), strict=True)
             ]
-
-        def values(row: int, column: int) -> Beliefs:
-            chosen = best[row].tolist()
-            chosen[self._category[column]] = column
-            return [(tags[n], 1.0) for n in chosen if n < len(tags)]
-
-        scores = self._likelihood([(sentences[row], values(row, column)) for row, column in trials])
-        rows = np.arange(len(sentences))[:, None]
-        gains[tuple(zip(*trials, strict=True))] = scores
-        unchanged = gains[rows, best[:, :1]]
-        tried = np.zeros(prior.shape, bool)
-        tried[tuple(zip(*trials, strict=True))] = True
-        gains = np.where(tried, gains - unchanged, UNTRIED)
-        gains[rows, best] = 0
+        scores = self._likelihood(trials)
+        for row, words in enumerate(sentences):
+            gains[row, columns[row]] = scores[words] - scores[words][0]
+        np.put_along_axis(gains, best, 0, 1)
         return gains
 
     def _normalised(self, scores: Floats) -> Floats:

@@ -48,7 +48,7 @@ class Committee:
                 self._found[member][n][letters] = self._found[member][n].get(letters, 0) + math.exp(score)
         return self._found
 
-    def score(self, targets: Sequence[Sequence[Letters]]) -> list[Array]:
+    def score(self, targets: Sequence[Sequence[Letters]], lag: float = math.inf) -> list[Array]:
         """For each input, log probabilities by transducer and target. What was proposed is scored already."""
         tables = [np.full((len(self._transducers), len(own)), FLOOR) for own in targets]
         numbers = self._numbers(list(chain(*targets)))
@@ -63,7 +63,7 @@ class Committee:
                         wanted.append(self._transducers[member].numbered(letters, numbers))
             if places:
                 classes, sources = self._vocabulary.classes(numbers), np.array(places)[:, 0]
-                scores = search.log_probabilities(decoder, classes, sources, padded(wanted, EDGE))
+                scores = search.log_probabilities(decoder, classes, sources, padded(wanted, EDGE), lag)
                 for (_, member, n, column), score in zip(places, scores.tolist(), strict=True):
                     tables[n][member, column] = score
         return tables

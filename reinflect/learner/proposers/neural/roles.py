@@ -1,15 +1,15 @@
 """The ways to use a transducer: to edit letters, to rewrite whole words, or to generate afresh from stems."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from reinflect.learner.analysis.classifier import Analyser, Beliefs
-from reinflect.learner.analysis.synthesis import Synthesis
-from reinflect.learner.proposers.neural.committee import Committee
+from reinflect.learner.analysis.synthesis import MAX_ALTERNATIVES, Synthesis
+from reinflect.learner.proposers.neural.committee import SOURCES_AT_ONCE, Committee
 from reinflect.learner.proposers.neural.network import Array, Features
 from reinflect.learner.proposers.neural.transducer import Input, TrainingExample, Transducer
 from reinflect.learner.proposers.neural.vocabulary import Vocabulary
@@ -30,8 +30,8 @@ REANALYSES = 0.3, 0.6
 """After these shares of its training, a generator analyses the training sentences again."""
 BARE_SHARE = 0.4
 """For each example that shows it the whole source, a generator gets so many that show the stems alone."""
-TRIALS_AT_ONCE = 2048
-"""A committee keeps all its sources' encodings, so this bounds the memory of an analysis."""
+HOPELESS = 6.0
+"""A trial is given up once its sentence is so many nats less likely than under the current analysis."""
 _BARE = "bare stems"
 
 _Train = Callable[[Transducer, int, np.random.Generator], Iterator[int]]
@@ -158,15 +158,21 @@ class Generator(Editor):
         return copied_stems(spell(source), self._stems(source), spell(target), self._stems(target))
 
     def _synthesis(self, transducer: Transducer, stems: Callable[[Words], list[float]]) -> Synthesis:
-        def likelihood(trials: Sequence[tuple[Words, Beliefs]]) -> Array:
-            letters = {words: spell(words) for words, _ in trials}
-            bare = {words: bare_stems(letters[words], stems(words)) for words in letters}
-            tables = []
-            for start in range(0, len(trials), TRIALS_AT_ONCE):
-                some = trials[start : start + TRIALS_AT_ONCE]
-                inputs = [self._bare_input(bare[words], beliefs) for words, beliefs in some]
-                tables += Committee([transducer], [inputs]).score([[letters[words]] for words, _ in some])
-            return np.ravel(tables)
+        def likelihood(trials: Mapping[Words, Sequence[Beliefs]]) -> dict[Words, Array]:
+            # A sentence's trials must share a decoder, and are fastest beside sentences of like length.
+            order = sorted(trials, key=lambda words: len(spell(words)))
+            ends = np.cumsum([len(trials[words]) for words in order])
+            groups = dict(zip(order, ends // (SOURCES_AT_ONCE - MAX_ALTERNATIVES), strict=True))
+            found = {}
+            for _, group in groupby(order, groups.get):
+                inputs, targets = [], []
+                for words in (sentences := list(group)):
+                    bare = bare_stems(letters := spell(words), stems(words))
+                    inputs += (self._bare_input(bare, beliefs) for beliefs in trials[words])
+                    targets += [[letters]] * len(trials[words])
+                scores = iter(np.ravel(Committee([transducer], [inputs]).score(targets, HOPELESS)))
+                found |= {words: np.fromiter(scores, float, len(trials[words])) for words in sentences}
+            return found
 
         return Synthesis(self._analyser, likelihood)
 

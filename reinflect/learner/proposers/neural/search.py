@@ -35,9 +35,14 @@ def likeliest(decoder: Decoder, classes: Array) -> list[tuple[int, list[int], fl
     return found
 
 
-def log_probabilities(decoder: Decoder, classes: Array, sources: Array, targets: Array) -> Array:
-    """Of each target, by its likeliest action at every letter. Those that start alike share a row so far."""
-    found, live = np.full(len(targets), FLOOR), np.arange(len(targets))
+def log_probabilities(decoder: Decoder, classes: Array, sources: Array, targets: Array, lag: float) -> Array:
+    """Of each target, by its likeliest action at every letter. Those that start alike share a row so far.
+
+    Of equal targets, the first sets the pace. One that falls `lag` nats behind it is taken to stay there.
+    """
+    found, live, behind = np.full(len(targets), FLOOR), np.arange(len(targets)), np.zeros(len(targets))
+    firsts: dict[bytes, int] = {}
+    leader = np.array([firsts.setdefault(target.tobytes(), n) for n, target in enumerate(targets)])
     roots, row = np.unique(sources, return_inverse=True)
     rows = decoder.start(roots)
     for letters in targets.T:
@@ -49,8 +54,10 @@ def log_probabilities(decoder: Decoder, classes: Array, sources: Array, targets:
         option, score = totals.argmax(1), totals.max(1)
         goes_on = (letter != EDGE) & (score > FLOOR)
         found[live] = np.maximum(score[branch], FLOOR)
+        behind[live] = found[leader[live]] - found[live]
+        goes_on[branch[behind[live] > lag]] = False
         if not goes_on.any():
             break
         rows = decoder.extend(rows, *(array[goes_on] for array in (parent, option, letter, score)))
         live, row = live[goes_on[branch]], (goes_on.cumsum() - 1)[branch[goes_on[branch]]]
-    return found
+    return np.where(behind > lag, found[leader] - behind, found)
