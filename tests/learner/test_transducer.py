@@ -35,7 +35,7 @@ def test_copies_go_forwards_and_give_the_targets_letters(source, target):
 
 def test_the_hand_written_gradients_are_jaxs_own():
     rng = np.random.default_rng(0)
-    weights, inputs = (rng.standard_normal(shape).astype(np.float32) for shape in ((3, 12), (5, 2, 12)))
+    weights, inputs = (rng.standard_normal(shape).astype(np.float32) for shape in ((3, 9), (5, 2, 9)))
     keep = np.ones((5, 2, 1), np.float32)
     keep[0] = keep[3, 1] = 0
 

@@ -26,7 +26,7 @@ FLOOR = -40.0
 """The lowest log probability. What falls below it is dropped."""
 
 _MATRICES = *(name for name in MATRICES if "encoder" not in name), "action"
-_VECTORS = "stay", "target_flag", *(f"{name}_bias" for name in _MATRICES if "state" not in name)
+_VECTORS = "target_flag", *(f"{name}_bias" for name in _MATRICES if "state" not in name)
 
 
 def _matmul(rows: Array, matrix: Array) -> Array:
@@ -128,10 +128,10 @@ class Decoder:
         inputs = network.decoder_inputs(ops, weights, pointed, last, kind, rows.copied[:, None], bags)
         inputs += ops.matmul(rows.hidden, weights["decoder_state"])
         hidden, cell, _ = network.lstm_step(np, rows.cell, inputs)
-        jumps = network.log_jumps(ops, weights, hidden, encoded, pointer, self._end[source, None])
+        attended = network.attend(ops, weights, (hidden, pointed), tags, beliefs)
+        jumps = network.log_jumps(ops, weights, (hidden, attended), encoded, pointer, self._end[source, None])
         # Far smaller weights would be subnormal numbers, which are very slow to multiply.
         upcoming = np.exp(np.maximum(jumps, FLOOR)) @ encoded
-        attended = network.attend(ops, weights, hidden, tags, beliefs)
         actions = network.log_actions(ops, weights, (hidden, pointed, upcoming, attended), seen, bags)
         options = np.concatenate([actions, actions[..., COPY, None] + jumps], -1)[:, 0]
         options[:, COPY] = options[:, EDGE] = -np.inf

@@ -13,7 +13,7 @@ import numpy as np
 Array = Any
 Weights = dict[str, Array]
 
-EMBEDDING, ENCODING, HIDDEN = 32, 64, 64
+EMBEDDING, ENCODING, HIDDEN, FIRST_LAYER = 32, 64, 64, 96
 """Half as wide again gained about a point on a single network, and took 1.7 times as long."""
 HEADS = 4
 """Two did about a point worse on clauses."""
@@ -27,15 +27,16 @@ EDGE = 1
 NO_FEATURE = 0
 IMPOSSIBLE = -1e4
 
+GATES = 3
 MATRICES = {
-    "encoder_input": (2 * EMBEDDING, 4 * ENCODING),
-    "encoder_state": (ENCODING, 4 * ENCODING),
-    "decoder_input": (2 * EMBEDDING + ENCODING, 4 * HIDDEN),
-    "decoder_state": (HIDDEN, 4 * HIDDEN),
-    "jump": (HIDDEN, ENCODING),
-    "query": (HIDDEN, HEADS * EMBEDDING),
-    "first_layer": (HIDDEN + 2 * ENCODING + HEADS * EMBEDDING, 2 * HIDDEN),
-    "second_layer": (2 * HIDDEN, HIDDEN),
+    "encoder_input": (2 * EMBEDDING, GATES * ENCODING),
+    "encoder_state": (ENCODING, GATES * ENCODING),
+    "decoder_input": (2 * EMBEDDING + ENCODING, GATES * HIDDEN),
+    "decoder_state": (HIDDEN, GATES * HIDDEN),
+    "query": (HIDDEN + ENCODING, HEADS * EMBEDDING),
+    "jump": (HIDDEN + HEADS * EMBEDDING, ENCODING),
+    "first_layer": (HIDDEN + 2 * ENCODING + HEADS * EMBEDDING, FIRST_LAYER),
+    "second_layer": (FIRST_LAYER, HIDDEN),
 }
 
 
@@ -78,13 +79,15 @@ def initial_weights(letters: int, features: int, rng: np.random.Generator) -> We
         f"{name}_bias": normal(0, shape[1]) for name, shape in MATRICES.items() if "state" not in name
     }
     # It starts out inclined to copy the next letter, and never to jump over a stem.
-    weights["jump_bias"][-1], weights["stay"] = 1.5, normal(0, 1) + 1
+    weights["jump_bias"][[0, -1]] = 1, 1.5
     for side in ("source", "target"):
         weights[f"{side}_letter"] = normal(0.5, letters, EMBEDDING)
         weights[f"{side}_class"] = normal(0.5, LETTER_CLASSES, EMBEDDING)
         weights[f"{side}_flag"] = normal(0.7, EMBEDDING)
     weights["features"] = np.hstack([normal(0.07, features, 2 * EMBEDDING), normal(0, features, HIDDEN)])
     return weights | {
+        "letter_before": normal(0.3, letters, EMBEDDING),
+        "letter_after": normal(0.3, letters, EMBEDDING),
         "tags": normal(0.4, features, 2 * EMBEDDING),
         "action": normal(0.5 * HIDDEN**-0.5, HIDDEN, letters + 1),
         "action_bias": normal(0, letters + 1),
@@ -92,23 +95,28 @@ def initial_weights(letters: int, features: int, rng: np.random.Generator) -> We
 
 
 def lstm_step(xp: Any, cell: Array, inputs: Array) -> tuple[Array, Array, Array]:
-    """The new output and cell, and the gates. One tanh serves all four: a sigmoid is a scaled tanh."""
+    """The new output and cell, and the gates. It admits as much as it forgets (Greff et al. 2017).
+
+    One tanh serves all the gates: a sigmoid is a scaled tanh.
+    """
     gates, size = xp.tanh(inputs), cell.shape[-1]
-    admit, keep, show, new = (gates[..., n * size : (n + 1) * size] for n in range(4))
-    cell = (0.5 + 0.5 * keep) * cell + (0.5 + 0.5 * admit) * new
-    return (0.5 + 0.5 * show) * xp.tanh(cell), cell, gates
+    keep, show, new = (gates[..., n * size : (n + 1) * size] for n in range(GATES))
+    cell = (0.5 + 0.5 * keep) * cell + (0.5 - 0.5 * keep) * new
+    return (0.5 + 0.5 * show) * xp.tanh(2 * cell), cell, gates
 
 
 def encode(ops: Backend, weights: Weights, source: Source, features: Array) -> Array:
     """`features` is each position's embedded features. The last channel is the stem's probability."""
     xp = ops.xp
     letters = _embed(ops, weights, "source", source.letters, source.classes, source.stems)
-    inputs = xp.concatenate([letters, features[..., :EMBEDDING]], -1).swapaxes(0, 1)
+    after = xp.where(source.letters == EDGE, EDGE, xp.roll(source.letters, -1, 1))
+    beside = weights["letter_before"][xp.roll(source.letters, 1, 1)] + weights["letter_after"][after]
+    inputs = xp.concatenate([letters, ops.dropout(beside) + features[..., :EMBEDDING]], -1).swapaxes(0, 1)
     inputs = _layer(ops, weights, "encoder_input", inputs)
     goes_on = (source.letters != EDGE).astype(np.float32).T[..., None]
     # Both directions share one loop, which is faster: the second half of the units read from the end.
     units = np.arange(ENCODING) >= ENCODING // 2
-    gates = np.tile(units, 4)
+    gates = np.tile(units, GATES)
     states = ops.lstm(
         weights["encoder_state"] * (units[:, None] == gates),
         xp.where(gates, inputs[::-1], inputs),
@@ -134,14 +142,16 @@ def decoder_inputs(
 
 
 def log_jumps(
-    ops: Backend, weights: Weights, hidden: Array, encoded: Array, pointer: Array, end: Array
+    ops: Backend, weights: Weights, seen: Sequence[Array], encoded: Array, pointer: Array, end: Array
 ) -> Array:
-    """Where the next copy comes from. Each letter from the pointer on is passed over or not, in turn."""
+    """Where the next copy comes from. Each letter from the pointer on is passed over or not, in turn.
+
+    It has `seen` the decoder's state and the tags. Its first output favours the letter at the pointer.
+    """
     xp, index = ops.xp, ops.xp.arange(encoded.shape[1])
     pointer, end = pointer[..., None], end[..., None]
-    stops = _layer(ops, weights, "jump", hidden) @ encoded.swapaxes(1, 2) + weights["stay"] * (
-        index == pointer
-    )
+    wanted = _layer(ops, weights, "jump", xp.concatenate(seen, -1))
+    stops = wanted[..., 1:] @ encoded[..., 1:].swapaxes(1, 2) + wanted[..., :1] * (index == pointer)
     ahead = (index >= pointer) & (index < end)
     passes = xp.where(ahead, -xp.maximum(stops, 0) - xp.log1p(xp.exp(-xp.abs(stops))), 0)
     reaches = ops.matmul(passes, (index[:, None] <= index).astype(np.float32))
@@ -153,10 +163,13 @@ def embed_tags(weights: Weights, parts: Array) -> Array:
     return (weights["tags"][parts] * (parts != NO_FEATURE)[..., None]).sum(-2)
 
 
-def attend(ops: Backend, weights: Weights, hidden: Array, tags: Array, beliefs: Array) -> Array:
-    """Each head reads the tags that it asks for, or none. `beliefs` is by row, position and tag."""
-    xp, (rows, positions, _), count = ops.xp, hidden.shape, tags.shape[1]
-    queries = _layer(ops, weights, "query", hidden).reshape(rows, -1, EMBEDDING)
+def attend(ops: Backend, weights: Weights, seen: Sequence[Array], tags: Array, beliefs: Array) -> Array:
+    """Each head reads the tags that it asks for, or none. `beliefs` is by row, position and tag.
+
+    It has `seen` the decoder's state and the letter at the pointer.
+    """
+    xp, (rows, positions, _), count = ops.xp, seen[0].shape, tags.shape[1]
+    queries = _layer(ops, weights, "query", xp.concatenate(seen, -1)).reshape(rows, -1, EMBEDDING)
     scores = (queries @ tags[..., :EMBEDDING].swapaxes(1, 2)).reshape(rows, positions, HEADS, count)
     odds = xp.exp(xp.clip(scores / 2, -20, 20)) * beliefs[:, :, None]
     shares = (odds / (1 + odds.sum(-1, keepdims=True))).reshape(rows, -1, count)

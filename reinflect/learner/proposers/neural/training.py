@@ -15,17 +15,23 @@ from reinflect.learner.proposers.neural.batches import STEPS_AT_ONCE, TAG_ROOM, 
 from reinflect.learner.proposers.neural.network import COPY, MATRICES, Array, Backend, Weights
 
 # Halving or doubling any of these moved one network's mean accuracy by about a point at most.
-LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY, MAX_GRADIENT = 0.012, 20, 0.1, 0.5
+LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY, MAX_GRADIENT = 0.01, 20, 0.1, 0.5
 DROPOUT, LABEL_SMOOTHING = 0.25, 0.03
-BAG_DROPOUT = 0.3
+BAG_DROPOUT = 0.45
 """So many examples lose their bag of features, which leaves only attention to the tags."""
-LOOKAHEAD = 0.3
+RESETS = 0.03
+"""At each letter, so many of the encoder's units forget all, so that it does not rely on what is far away."""
+LOOKAHEAD = 0.15
 """While it writes, it also learns where its next copy will come from, with this weight."""
 MOMENTUM, SQUARES_DECAY, MUON_SCALE = 0.9, 0.98, 0.2
 MUON_ROUNDS = (8.2, -23.6, 17.3), (4.1, -2.9, 0.54)
 """The first two polynomials of the Polar Express (Amsel et al. 2025), rounded."""
-NOISE = 1 << 17
-"""Dropout masks are slices of so many random numbers, which is much faster than drawing new ones."""
+NOISE, MASKS = 1 << 17, 8
+"""A step's dropout masks are slices of so many random numbers, which is much faster than drawing new ones."""
+
+_REST = "rest"
+"""All that Adam trains is packed into one vector, which compiles faster."""
+_Shapes = tuple[tuple[str, tuple[int, ...]], ...]
 
 _COMPILER_OPTIONS = {
     "xla_cpu_multi_thread_eigen": False,
@@ -43,8 +49,11 @@ class Trainer:
     """The learning rate falls to zero over `steps`, which may be taken in several goes."""
 
     def __init__(self, weights: Weights, steps: int, rng: np.random.Generator) -> None:
-        zeros = {name: np.zeros_like(array) for name, array in weights.items()}
-        self._state = jax.device_put((weights, zeros, zeros), jax.devices("cpu")[0])
+        self._shapes = tuple((name, array.shape) for name, array in weights.items() if name not in MATRICES)
+        packed = {name: weights[name] for name in MATRICES}
+        packed[_REST] = np.concatenate([weights[name].ravel() for name, _ in self._shapes])
+        zeros = {name: np.zeros_like(array) for name, array in packed.items()}
+        self._state = jax.device_put((packed, zeros, zeros[_REST]), jax.devices("cpu")[0])
         self._steps, self._taken, self._rng = steps, 0, rng
         self._noise = rng.random(2 * NOISE, np.float32)
 
@@ -56,8 +65,8 @@ class Trainer:
             rates = LEARNING_RATE * np.minimum(
                 numbers / WARM_UP_STEPS, 1.5 * (1 - numbers / self._steps)
             ).clip(0, 1)
-            offsets = self._rng.integers(NOISE, size=(STEPS_AT_ONCE, 8), dtype=np.int32)
-            self._state = _steps(self._state, self._noise, (batch, offsets, rates, numbers))
+            offsets = self._rng.integers(NOISE, size=(STEPS_AT_ONCE, MASKS), dtype=np.int32)
+            self._state = _steps(self._shapes, self._state, self._noise, (batch, offsets, rates, numbers))
             self._taken += STEPS_AT_ONCE
             batch = next(batches)
             jax.block_until_ready(self._state)
@@ -65,17 +74,27 @@ class Trainer:
 
     @property
     def weights(self) -> Weights:
-        return {name: np.array(array) for name, array in self._state[0].items()}
+        return _unpacked(np, self._shapes, jax.tree.map(np.array, self._state[0]))
 
 
-@partial(jax.jit, compiler_options=_COMPILER_OPTIONS)
-def _steps(state: Any, noise: Array, inputs: Any) -> Any:
-    return jax.lax.scan(lambda state, each: (_step(state, noise, *each), None), state, inputs)[0]
+def _unpacked(xp: Any, shapes: _Shapes, packed: Weights) -> Weights:
+    parts = xp.split(packed[_REST], np.cumsum([math.prod(shape) for _, shape in shapes])[:-1])
+    rest = {name: part.reshape(shape) for (name, shape), part in zip(shapes, parts, strict=True)}
+    return {name: packed[name] for name in MATRICES} | rest
 
 
-def _step(state: Any, noise: Array, batch: Batch, offsets: Array, rate: Array, number: Array) -> Any:
-    weights, means, squares = map(dict, state)
-    gradients = jax.grad(_loss)(weights, batch, noise, offsets)
+@partial(jax.jit, static_argnums=0, compiler_options=_COMPILER_OPTIONS)
+def _steps(shapes: _Shapes, state: Any, noise: Array, inputs: Any) -> Any:
+    def step(state: Any, now: Any) -> Any:
+        batch, offsets, rate, number = now
+        gradients = jax.grad(lambda w: _loss(_unpacked(jnp, shapes, w), batch, noise, offsets))(state[0])
+        return _updated(state, gradients, rate, number), None
+
+    return jax.lax.scan(step, state, inputs)[0]
+
+
+def _updated(state: Any, gradients: Weights, rate: Array, number: Array) -> Any:
+    weights, means, squares = dict(state[0]), dict(state[1]), state[2]
     norm = jnp.sqrt(sum((gradient**2).sum() for gradient in gradients.values()))
     for name, gradient in gradients.items():
         gradient *= jnp.minimum(1, MAX_GRADIENT / (norm + 1e-9))
@@ -84,8 +103,8 @@ def _step(state: Any, noise: Array, batch: Batch, offsets: Array, rate: Array, n
             ahead = MOMENTUM * means[name] + (1 - MOMENTUM) * gradient
             update = MUON_SCALE * max(gradient.shape) ** 0.5 * _orthogonalised(ahead)
         else:
-            squares[name] = SQUARES_DECAY * squares[name] + (1 - SQUARES_DECAY) * gradient**2
-            spread = jnp.sqrt(squares[name] / (1 - SQUARES_DECAY**number))
+            squares = SQUARES_DECAY * squares + (1 - SQUARES_DECAY) * gradient**2
+            spread = jnp.sqrt(squares / (1 - SQUARES_DECAY**number))
             update = means[name] / (1 - MOMENTUM**number) / (spread + 1e-7)
         weights[name] -= rate * (update + WEIGHT_DECAY * weights[name])
     return weights, means, squares
@@ -111,7 +130,10 @@ def _loss(weights: Weights, batch: Batch, noise: Array, offsets: Array) -> Array
     def dropout(array: Array) -> Array:
         return array * kept(DROPOUT, *array.shape) / (1 - DROPOUT)
 
-    ops = Backend(jnp, _matmul, _lstm, dropout)
+    def forgetful_lstm(weights: Array, inputs: Array, keep: Array) -> Array:
+        return _lstm(weights, inputs, keep * kept(RESETS, *keep.shape))
+
+    ops = Backend(jnp, _matmul, forgetful_lstm, dropout)
     embedded = _matmul(batch.bags, weights["features"]) * kept(BAG_DROPOUT, len(batch.bags), 1)
     encoded = network.encode(ops, weights, batch.source, features := embedded[batch.owner])
     pointed = jax.nn.one_hot(batch.pointer, encoded.shape[1]) @ encoded
@@ -120,9 +142,11 @@ def _loss(weights: Weights, batch: Batch, noise: Array, offsets: Array) -> Array
     )
     hidden = _lstm(weights["decoder_state"], inputs.swapaxes(0, 1), batch.goes_on.T[..., None])
     hidden = dropout(hidden.swapaxes(0, 1))
-    jumps = network.log_jumps(ops, weights, hidden, encoded, batch.pointer, batch.end)
     beliefs = (batch.owner[..., None] == batch.owner[:, None, ::TAG_ROOM]) * batch.beliefs[:, None]
-    attended = network.attend(ops, weights, hidden, network.embed_tags(weights, batch.tags), beliefs)
+    attended = network.attend(
+        ops, weights, (hidden, pointed), network.embed_tags(weights, batch.tags), beliefs
+    )
+    jumps = network.log_jumps(ops, weights, (hidden, attended), encoded, batch.pointer, batch.end)
     seen = hidden, pointed, jnp.exp(jumps) @ encoded, attended
     actions = network.log_actions(ops, weights, seen, batch.last, features)
     right = (actions * jax.nn.one_hot(batch.action, actions.shape[-1])).sum(-1)
@@ -170,14 +194,16 @@ def _lstm_forward(weights: Array, inputs: Array, keep: Array) -> Any:
 
 def _lstm_backward(saved: Any, gradient: Array) -> Any:
     weights, hidden, cells, gates, keep = saved
-    (admit, forget, show, new), shown = jnp.split(gates, 4, -1), jnp.tanh(cells)
-    slopes = 0.5 * jnp.concatenate([new, jnp.roll(cells, 1, 0) * keep, shown, 1 + admit], -1) * (1 - gates**2)
-    to_cell, carried, transposed = 0.5 * (1 + show) * (1 - shown**2), 0.5 * (1 + forget) * keep, weights.T
+    (keeps, show, new), shown = jnp.split(gates, network.GATES, -1), jnp.tanh(2 * cells)
+    slopes = (
+        0.5 * jnp.concatenate([jnp.roll(cells, 1, 0) * keep - new, shown, 1 - keeps], -1) * (1 - gates**2)
+    )
+    to_cell, carried, transposed = (1 + show) * (1 - shown**2), 0.5 * (1 + keeps) * keep, weights.T
 
     def step(later: Any, now: Any) -> Any:
         of_hidden = later[0] + now[0]
         of_cell = later[1] + of_hidden * now[1]
-        of_inputs = jnp.concatenate([of_cell, of_cell, of_hidden, of_cell], -1) * now[2]
+        of_inputs = jnp.concatenate([of_cell, of_hidden, of_cell], -1) * now[2]
         return (of_inputs @ transposed * now[4], of_cell * now[3]), of_inputs
 
     zeros = jnp.zeros_like(hidden[0])
