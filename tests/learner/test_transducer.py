@@ -86,6 +86,21 @@ def test_a_score_is_the_same_beside_other_networks_sources_and_targets():
     assert np.allclose(together, alone, atol=1e-3) and len(np.unique(np.round(alone, 3))) > 25
 
 
+def test_a_trial_that_lags_is_given_up_and_the_others_keep_their_scores():
+    vocabulary = Vocabulary("abc", "wxyz", SoundClasses([]))
+    transducer = Transducer(vocabulary, backwards=False)
+    transducer.weights = network.initial_weights(64, 256, np.random.default_rng(0))
+    transducer.weights["tags"] *= 10
+    inputs = [Input(tuple("ab"), [1, 1], vocabulary.features({}, [([tag], 1)])) for tag in "wxyzw"]
+    exact, pruned, lenient = (
+        np.ravel(Committee([transducer], [inputs]).score([[tuple("ccab")]] * 5, lag))
+        for lag in (math.inf, 0.01, 30)
+    )
+    given_up = ~np.isclose(exact, pruned, atol=1e-3)
+    assert given_up.any() and not given_up[[0, -1]].any() and (pruned[given_up] < exact[0] - 0.01).all()
+    assert np.allclose(exact, lenient)
+
+
 def test_an_affix_that_a_whole_paradigm_shares_is_not_its_stem():
     stems = [
         "walk",
