@@ -58,14 +58,14 @@ def measure(data: DataSet) -> Measured:
     said = list(zip(*runs.values(), strict=True))
     polls = list(combiner.polls(queries, said))
     rivals = {
-        "plain voting": [mode([ranked.ranking[0][0], *filter(None, votes)]) for ranked, votes in polls],
-        "the reranker alone": [ranked.ranking[0][0] for ranked, _ in polls],
+        "plain voting": [mode([ranked.ranking[0][0], *filter(None, votes)]) for _, ranked, votes in polls],
+        "the reranker alone": [ranked.ranking[0][0] for _, ranked, _ in polls],
     }
     found = Measured(
         answers_of(combiner.learner),
-        marked(Rule().weigh(*poll)[0] for poll in polls),
+        marked(Rule().weigh(poll)[0] for poll in polls),
         {name: accuracy(marked((text, None) for text in texts)) for name, texts in rivals.items()},
-        [accuracy(marked(rule.weigh(*poll)[0] for poll in polls)) for rule in RULES],
+        [accuracy(marked(rule.weigh(poll)[0] for poll in polls)) for rule in RULES],
         *({} for _ in range(3)),
     )
     # Nobody recorded answers to training rows. The far better model is simulated, and is wrong once in ten.

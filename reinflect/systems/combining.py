@@ -4,7 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+from rapidfuzz.distance import Indel
 
 from reinflect.corpus.example import Query
 from reinflect.corpus.limits import fits
@@ -17,11 +19,20 @@ from reinflect.systems import offline
 if TYPE_CHECKING:
     from reinflect.learner.model import Ranked, Ranking
 
-Poll = tuple["Ranked", list[str]]
-"""The learner's ranking for a query, and each system's vote."""
-
 DOUBTED = 10
 """Votes count so many times over where the learner doubts the query itself, as when a tag is new to it."""
+TIMID = 0.2
+"""Otherwise so much for an answer that changes fewer words than the learner's. Systems tend to copy."""
+
+
+class Poll(NamedTuple):
+    source: str
+    ranked: "Ranked"
+    votes: Sequence[str]
+    """Each system's, which is empty if it has none."""
+
+    def words_changed(self, text: str) -> int:
+        return Indel.distance(self.source.split(), text.split())
 
 
 @dataclass(frozen=True)
@@ -37,17 +48,21 @@ class Rule:
     doubt: float = 0.8
     """The power for the odds that all are wrong, with all the votes. It moves only confidences."""
 
-    def weigh(self, ranked: "Ranked", votes: Sequence[str]) -> "Ranking":
-        """The chances after each system's vote, which is empty if it has none.
+    def weigh(self, poll: Poll) -> "Ranking":
+        """The chances after the votes.
 
         The learner gives `Yo sabo` 0.2 and `Yo sé` 0.1, which leaves 0.7 for neither. One vote for `Yo sé`
         makes its weight 0.26, so it wins. With 0.7 * 2.08 for neither, its chance is 0.13.
         """
+        _, ranked, votes = poll
         if not any(votes):
             return ranked.ranking
         counts: dict[str, float] = defaultdict(float)
+        usual = poll.words_changed(ranked.ranking[0][0])
         for text, trust in zip(votes, self.trust or [self.usual_trust] * len(votes), strict=True):
-            counts[text] += trust * (DOUBTED if ranked.doubts else 1) if text else 0
+            if text:
+                is_timid = poll.words_changed(text) < usual
+                counts[text] += trust * (DOUBTED if ranked.doubts else TIMID if is_timid else 1)
         none = max(0, 1 - sum(p for _, p in ranked.ranking))
         weights = {
             text: (p + self.floor * none) * (1 + counts[text]) if counts[text] else p
@@ -73,16 +88,15 @@ class Combiner:
         """`answers` holds, for each query, what each of the other systems said."""
         polls = track(self.polls(queries, answers), "Combining", len(queries))
         return [
-            self.learner.prediction(query, ranked._replace(ranking=Rule(trust).weigh(ranked, votes)))
-            for (ranked, votes), query in zip(polls, queries, strict=True)
+            self.learner.prediction(query, poll.ranked._replace(ranking=Rule(trust).weigh(poll)))
+            for poll, query in zip(polls, queries, strict=True)
         ]
 
     def polls(self, queries: Sequence[Query], answers: Sequence[Iterable[str]]) -> Iterator[Poll]:
         """For each query, the learner's ranking of its own candidates and the votes, and those votes."""
         votes = [self._votes(query, texts) for query, texts in zip(queries, answers, strict=True)]
-        return zip(
-            self.learner.rank_all(queries, [list(filter(None, own)) for own in votes]), votes, strict=True
-        )
+        rankings = self.learner.rank_all(queries, [list(filter(None, own)) for own in votes])
+        return map(Poll, (query.source for query in queries), rankings, votes)
 
     def _votes(self, query: Query, answers: Iterable[str]) -> list[str]:
         """The answers as the learner would write them. The source is what a system says when it has none."""

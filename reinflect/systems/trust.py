@@ -34,7 +34,7 @@ def learn_trust(training: TrainingSet, seed: int, answers: Mapping[Query, Sequen
     rights = [targets[query] for query in trials]
     erring = [
         system
-        for system, own in enumerate(zip(*(votes for _, votes in polls), strict=True))
+        for system, own in enumerate(zip(*(poll.votes for poll in polls), strict=True))
         if any(vote and vote not in right for vote, right in zip(own, rights, strict=True))
     ]
     return fit_trust(polls, rights, erring)
@@ -50,12 +50,12 @@ def fit_trust(polls: Sequence[Poll], rights: Sequence[Container[str]], tried: Se
         """Of choosing a right answer, where there is one to choose."""
         total, rule = -PER_LEVEL * sum(map(abs, levels)), Rule(trust(levels))
         for poll, right in zip(polls, rights, strict=True):
-            weighed = rule.weigh(*poll)
+            weighed = rule.weigh(poll)
             if chance := sum(p for text, p in weighed if text in right):
                 total += math.log(chance / sum(p for _, p in weighed))
         return total
 
-    levels = [0] * len(polls[0][1])
+    levels = [0] * len(polls[0].votes)
     for system in [*tried] * ROUNDS:
         levels = max(([*levels[:system], level, *levels[system + 1 :]] for level in LEVELS), key=likelihood)
     return trust(levels)

@@ -12,7 +12,7 @@ from reinflect import InputError, read_table, train
 from reinflect.experiments.combination import combine
 from reinflect.learner.model import Ranked
 from reinflect.llm.transport import batches
-from reinflect.systems.combining import Rule
+from reinflect.systems.combining import Poll, Rule
 from reinflect.systems.consulting import TRIALS, UNSURE
 from tests.llm.batch_server import BatchServer
 from tests.loopback import serve
@@ -67,8 +67,8 @@ def alone():
     return train(TRAINING[1]).predict_table(read_table("data/es-dev.tsv"))
 
 
-def weigh(ranking, votes, doubts=()):
-    return Rule().weigh(Ranked(ranking, [], doubts), votes)
+def weigh(ranking, votes, doubts=(), source=""):
+    return Rule().weigh(Poll(source, Ranked(ranking, [], doubts), votes))
 
 
 def test_a_vote_multiplies_a_candidates_odds():
@@ -80,6 +80,12 @@ def test_a_vote_multiplies_a_candidates_odds():
 
 def test_one_vote_decides_where_the_learner_doubts_the_query():
     assert weigh([("a", 0.02), ("b", 0.0)], "b", ["a new tag"])[0][0] == "b"
+
+
+def test_votes_for_leaving_a_word_alone_count_for_less():
+    ranking = [("I was ill", 0.3), ("I was am ill", 0.08), ("I were ill", 0.08)]
+    winners = [weigh(ranking, [text] * 4, source="I am ill")[0][0] for text, _ in ranking[1:]]
+    assert winners == ["I was ill", "I were ill"]
 
 
 def test_votes_that_agree_overrule_what_scattered_ones_do_not():
