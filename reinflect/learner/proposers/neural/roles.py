@@ -163,9 +163,9 @@ class Generator(Editor):
             order = sorted(trials, key=lambda words: len(spell(words)))
             ends = np.cumsum([len(trials[words]) for words in order])
             groups = dict(zip(order, ends // (SOURCES_AT_ONCE - MAX_ALTERNATIVES), strict=True))
-            found = {}
+            found: dict[Words, Array] = {}
             for _, group in groupby(order, groups.get):
-                inputs, targets = [], []
+                inputs, targets = list[Input](), []
                 for words in (sentences := list(group)):
                     bare = bare_stems(letters := spell(words), stems(words))
                     inputs += (self._bare_input(bare, beliefs) for beliefs in trials[words])
