@@ -104,7 +104,7 @@ def test_ctrl_c_stops_it(server, client):
 
 def test_an_upload_past_the_limit_is_refused_before_it_is_sent(client):
     with socket.create_connection(("127.0.0.1", client.base_url.port)) as connection:
-        connection.sendall(b"POST /projects HTTP/1.1\r\nContent-Length: 101000000\r\n\r\n")
+        connection.sendall(b"POST /projects HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 101000000\r\n\r\n")
         assert b" 413 " in connection.recv(100)
 
 
