@@ -229,11 +229,12 @@ def test_any_cells_give_a_table_or_a_message(layout):
         assert "grid.csv" in str(error)
 
 
-def test_the_command_describes_the_table_and_pairs_a_form_with_every_other(cli):
+def test_the_imported_table_teaches_the_paradigm_of_a_new_verb(cli):
     result = cli("import", saved(PLAIN, ","), "--output", "train.xlsx")
     assert "cantar, lavar, mirar" in result.out and "TIEMPO: PRESENTE, PASADO, FUTURO" in result.out
     assert "yo canté" in result.out and "216 rows" in result.out and not result.err
+    system = reinflect.train("train.xlsx")
     rows = [row for row in reinflect.read_examples(["train.xlsx"]) if row.source == "yo canto"]
-    assert [row.target for row in rows] == [
-        form("cantar", person, tense) for person in PERSONS for tense in TENSES
+    assert [system.predict("yo salto", str(row.change)).text for row in rows] == [
+        form("saltar", person, tense) for person in PERSONS for tense in TENSES
     ][1:]
