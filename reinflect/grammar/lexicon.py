@@ -73,6 +73,17 @@ class Index:
         self.similar = lru_cache(1 << 14)(self._similar)
         self._vector = lru_cache(1 << 14)(self._weighted_runs)
 
+    def resembles(self, entry: Entry, word: str) -> bool:
+        """Whether one of its words is like another cell's: not a suppletive, and not a slip."""
+        others, own = list(self.heads[entry].values()), self._vector(word)
+        others.remove(word)
+        return any(_cosine(own, self._vector(other)) >= MIN_LIKENESS for other in others)
+
+    def owners(self, word: str) -> list[Entry]:
+        """The entries that list the word. If it resembles some, it may have strayed into the others."""
+        listed = self._listing.get(word, [])
+        return [entry for entry in listed if not listed[1:] or self.resembles(entry, word)] or listed
+
     def particle(self, entry: Entry) -> str:
         """An ending of all the entry's forms that also makes one entry of another.
 
@@ -92,7 +103,7 @@ class Index:
 
     def _similar(self, word: str) -> list[tuple[float, Entry]]:
         """The entries that list the word, or else the one that shares most of its rarer runs of letters."""
-        if listed := self._listing.get(word):
+        if listed := self.owners(word):
             return [(1, entry) for entry in listed]
         own = self._vector(word)
         shared = Counter(
@@ -103,8 +114,7 @@ class Index:
         )
         likeness = {}
         for entry, _ in shared.most_common(20):
-            theirs = self._vector(" ".join(self.heads[entry].values()))
-            likeness[entry] = sum(weight * theirs.get(run, 0) for run, weight in own.items())
+            likeness[entry] = _cosine(own, self._vector(" ".join(self.heads[entry].values())))
         best = max(likeness, key=likeness.__getitem__, default=None)
         return [(min(likeness[best], 0.99), best)] if best and likeness[best] >= MIN_LIKENESS else []
 
@@ -115,6 +125,10 @@ class Index:
         }
         length = math.hypot(*weights.values())
         return {run: weight / length for run, weight in weights.items()}
+
+
+def _cosine(one: dict[str, float], other: dict[str, float]) -> float:
+    return sum(weight * other.get(run, 0) for run, weight in one.items())
 
 
 def _common_ending(first: str, *others: str) -> str:

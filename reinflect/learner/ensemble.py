@@ -82,10 +82,10 @@ class Ensemble:
         self._grafter = Grafter(pairs, lexicon, aligner, self.precedents)
         self._rewriter = self._train_rewriter(pairs, alignments, seed)
 
-    def with_siblings(self, pairs: Sequence[Pair]) -> "Ensemble":
+    def with_siblings(self, pairs: Sequence[Pair], listed: Sequence[Pair]) -> "Ensemble":
         """The same ensemble, with more known forms to start from. Nothing is trained."""
         taught = copy.copy(self)
-        taught._siblings = self._siblings.extended(pairs)
+        taught._siblings = self._siblings.extended(pairs, listed)
         return taught
 
     def answer(self, queries: Sequence[Pair], offered: Sequence[Sequence[Words]]) -> list[Answered]:

@@ -50,7 +50,7 @@ class InformedLearner(LoneWordLearner):
         grammar = respelt(grammar, self._spelling.apply)
         listed = of_this_language(entries(grammar), examples)
         self._given, self._answers = {row.query for row in examples}, list[Example]()
-        self._tagged = TaggedForms(examples)
+        self._tagged = TaggedForms(examples, index := Index(listed))
         lengths = [len(form.split()) for entry in listed for form in entry.forms.values()]
         self._lists_sources = fmean(len(row.source.split()) for row in examples) < fmean(lengths or [1]) + 0.5
         """Whether a listed form is a whole source, not just one of its words."""
@@ -61,7 +61,7 @@ class InformedLearner(LoneWordLearner):
         super().__init__([*examples, *added], seed, weights)
         if added:
             self._lone.clear()  # Whole forms are listed, so a word alone is another cell, not a part of one.
-        self._listed = ListedWords(Index(listed), examples, self.orthography)
+        self._listed = ListedWords(index, examples, self.orthography)
         self._parts = PrincipalParts(self._listed, examples, self.features)
         self._sketch = Sketch(grammar, examples)
         self._grounds: dict[tuple[Query, str], list[str]] = defaultdict(list)
@@ -77,8 +77,7 @@ class InformedLearner(LoneWordLearner):
         self._grounds = defaultdict(list)
         answered = self._given | {row.query for row in self._answers}
         known = [row for source in dict.fromkeys(q.source for q in queries) for row in self._siblings(source)]
-        taught = Learner.with_answers(self, [*(r for r in known if r.query not in answered), *self._answers])
-        assert isinstance(taught, LoneWordLearner)
+        taught = self._knowing(self._answers, [row for row in known if row.query not in answered])
 
         def rank(some: Sequence[Query], offered: Sequence[Sequence[str]] = ()) -> Iterator[Ranked]:
             asked = [query if query in answered else self._learners_part(query) for query in some]
@@ -108,10 +107,10 @@ class InformedLearner(LoneWordLearner):
         tags = (t for t in query.change if t in self._tagged.known or not self._sketch.covers(Change((t,))))
         return replace(query, change=Change(tuple(tags)))
 
-    def _siblings(self, source: str) -> Iterator[Example]:
+    def _siblings(self, source: str, strays: bool = False) -> Iterator[Example]:
         if self._lists_sources and (match := self._listed.match(source)):
             features = [":".join(tag) for tag, probability in self.features(source) if probability > 0.5]
-            yield from self._tagged.rows_from(source, features, match.entry)
+            yield from self._tagged.rows_from(source, features, match.entry, strays)
 
     def _stand_in(self, query: Query) -> StandIn | None:
         """The learner makes the rest of a sentence better around a word that it knows."""
@@ -148,6 +147,10 @@ class InformedLearner(LoneWordLearner):
         """The lexicon gives the word, and the learner's candidates give the rest of the sentence."""
         if not (match := self._listed.match(query.source, ranking)):
             return ranking
+        for row in self._siblings(query.source, strays=True):
+            if set(row.change) == set(query.change):  # It may be a slip, so it answers for its own cell only.
+                self._grounds[query, row.target].append(f"{match.entry.where}: {match.entry}")
+                return _mixed(ranking, [(row.target, 1)])
         if any(self._siblings(query.source)):  # The learner has had these forms, and does better alone.
             self._grounds[query, ranking[0][0]].append(f"{match.entry.where}: {match.entry}")
             return ranking

@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -63,9 +63,12 @@ class Learner:
 
         They replace any that an earlier call gave. Only training again teaches them to other sources.
         """
+        return self._knowing(examples, ())
+
+    def _knowing(self, answers: Sequence[Example], listed: Sequence[Example]) -> Self:
         taught = copy.copy(self)
-        taught._ensemble = self._trained.with_siblings(list(map(self._pair, examples)))
-        taught._corrections = _targets(examples)
+        taught._ensemble = self._trained.with_siblings(*(list(map(self._pair, r)) for r in (answers, listed)))
+        taught._corrections = _targets([*listed, *answers])
         return taught
 
     def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:

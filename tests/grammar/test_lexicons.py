@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import reinflect
-from reinflect.corpus.example import Query
+from reinflect.corpus.example import Change, Query
 from reinflect.corpus.io.cells import format_cells
 from reinflect.grammar.lexicon import Index, entries
 from reinflect.grammar.reading import read_grammar, read_grammars
@@ -18,6 +18,7 @@ from reinflect.systems import edit_trees, offline
 from tests.loopback import serve
 
 VERBS = ["kal", "mit", "pun", "ser", "dok", "lab"]
+ENDINGS = {"WHEN:THEN": "esh", "WHEN:SOON": "ol", "WHEN:THEN, WHO:3": "eshmi", "WHO:3": "ami"}
 HEADER = ["Glosa", "forma corta", "forma larga"]
 LEXICON = [HEADER, *([f"to {v}, often", v + "a", v + "esh"] for v in VERBS), ["to go", "bira", "tuko"]]
 
@@ -243,3 +244,41 @@ def test_combine_and_paradigm_use_the_grammar(cli):
     assert cli("combine", *files, "--predictions", theirs, "--output", "out.tsv").code == 0
     assert reinflect.read_table("out.tsv").column("Predicted Target") == ["ene tuko"]
     assert "ene tuko" in cli("paradigm", *files, "--source", "ene bira").out
+
+
+@pytest.fixture
+def taught(monkeypatch):
+    """A learner with slips in its tagged lexicon, and the rows that it was trained on."""
+    rows, train = [], Learner.__init__
+    monkeypatch.setattr(Learner, "__init__", lambda *given: rows.extend(given[1]) or train(*given))
+    given = [[verb + "a", change, verb + end] for verb in VERBS for change, end in ENDINGS.items()]
+    lexicon = [
+        ["Lemma", "WHEN:THEN", "WHEN:SOON"],
+        ["fuza", "gywa", "fuzol"],
+        ["gywa", "gywesh", "gywol"],
+        ["bira", "tuko", "birol"],
+    ]
+    train_file = write("train.tsv", [["Source", "Change", "Target"], *given])
+    return reinflect.train(train_file, grammar=write("verbs.csv", lexicon)), rows
+
+
+def test_a_form_that_is_unlike_its_entry_is_not_trained_on(taught):
+    system, rows = taught
+    assert system.predict("bira", "WHEN:THEN").text == "tuko"
+    assert {row.target for row in rows if not row.source.startswith(tuple(VERBS))} == {"gywesh", "gywol"}
+
+
+def test_another_entrys_form_answers_only_for_its_own_cell(taught):
+    system, _ = taught
+    assert system.predict("fuza", "WHEN:THEN").text == "gywa"
+    assert system.predict("fuza", "WHEN:THEN, WHO:3").text == "fuzeshmi"
+    assert system.predict("gywa", "WHEN:SOON").text == "gywol"
+
+
+def test_entries_that_share_a_form_do_not_let_one_query_teach_another():
+    lexicon = [["Lemma", "WHEN:THEN", "WHO:3"], ["bira", "tuko", ""], ["wexa", "tuko", "zozo"]]
+    rows = [[verb + "a", change, verb + end] for verb in VERBS for change, end in ENDINGS.items()]
+    train = write("train.tsv", [["Source", "Change", "Target"], *rows])
+    informed = offline.learner(reinflect.read_examples(train), 0, read_grammar(write("verbs.csv", lexicon)))
+    queries = [Query(source, Change.parse("WHO:3")) for source in ("bira", "wexa")]
+    assert informed.predict_all(queries)[:1] == informed.predict_all(queries[:1])

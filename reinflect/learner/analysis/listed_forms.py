@@ -10,7 +10,7 @@ from statistics import fmean
 from reinflect.corpus.example import Change, Example
 from reinflect.corpus.paradigms import paradigms
 from reinflect.grammar.conditions import ABSENT
-from reinflect.grammar.lexicon import Entry, folded
+from reinflect.grammar.lexicon import Entry, Index, folded
 from reinflect.learner.text.pairs import parse_tag
 
 FAMILIAR = 0.75
@@ -49,20 +49,27 @@ def of_this_language(entries: Sequence[Entry], examples: Sequence[Example]) -> l
 class TaggedForms:
     """The columns that are headed by the training rows' own tags."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, examples: Sequence[Example], index: Index) -> None:
+        self._index = index
         self.known = dict.fromkeys(tag for row in examples for tag in row.change)
         self._tags = cache(self._tags_of)
 
     def rows(self, entry: Entry) -> Iterator[Example]:
-        """From each form to the next, in a ring."""
-        forms = [(self._tags(heading), form) for heading, form in entry.forms.items() if self._tags(heading)]
+        """From each form to the next, in a ring. One that is unlike the rest would teach a false rule."""
+        forms = [
+            (self._tags(heading), entry.forms[heading])
+            for heading, word in self._index.heads[entry].items()
+            if self._tags(heading) and self._index.resembles(entry, word)
+        ]
         for (had, source), (tags, target) in pairwise(forms + forms[:1]):
             yield from _row(source, had, tags, target, entry)
 
-    def rows_from(self, source: str, features: Iterable[str], entry: Entry) -> Iterator[Example]:
-        """From a source with these features to each form."""
-        for heading, form in entry.forms.items():
-            if form != source:
+    def rows_from(
+        self, source: str, features: Iterable[str], entry: Entry, strays: bool
+    ) -> Iterator[Example]:
+        """From a source with these features to each form that seems to be another entry's, or to the rest."""
+        for heading, word in self._index.heads[entry].items():
+            if (form := entry.forms[heading]) != source and strays != (entry in self._index.owners(word)):
                 yield from _row(source, set(features), self._tags(heading), form, entry)
 
     def _tags_of(self, heading: str) -> list[str]:

@@ -31,11 +31,17 @@ class Siblings:
         for pair in pairs:
             self._by_source[pair.source].append(pair)
             self._by_target[pair.target].append(pair)
+        self._unlinked: set[Pair] = set()
         self._known_forms = lru_cache(1 << 12)(self._forms)
 
-    def extended(self, pairs: Sequence[Pair]) -> "Siblings":
-        """The newest come first, so that of two that are equally near, a correction counts."""
-        return Siblings([*reversed(pairs), *self._pairs], self._analyser, self._aligner)
+    def extended(self, pairs: Sequence[Pair], listed: Sequence[Pair]) -> "Siblings":
+        """The newest come first, so that of two that are equally near, a correction counts.
+
+        No chain leads through the `listed` pairs: they were looked up for the queries, which must not meet.
+        """
+        siblings = Siblings([*reversed(pairs), *listed[::-1], *self._pairs], self._analyser, self._aligner)
+        siblings._unlinked = set(listed)
+        return siblings
 
     def propose(
         self, queries: Sequence[Pair], edit: Callable[[list[Pair]], list[dict[Words, float]]]
@@ -101,10 +107,10 @@ class Siblings:
     def _steps(self, sentence: Words) -> Iterator[tuple[Words, Tags]]:
         """The sentences that are one row away, forwards or backwards, with the change that leads there."""
         for row in self._by_source.get(sentence, ()):
-            if is_reversible(row.change):
+            if is_reversible(row.change) and row not in self._unlinked:
                 yield row.target, row.change
         for row in self._by_target.get(sentence, ()):
-            if is_reversible(row.change):
+            if is_reversible(row.change) and row not in self._unlinked:
                 yield row.source, change_between(row.change, (), self._analyser.features(row.source))
 
     def _novelties(self, source: Words, target: Words) -> set[str]:
