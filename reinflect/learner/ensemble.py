@@ -17,7 +17,7 @@ from reinflect.learner.proposers.analogy import Analogy
 from reinflect.learner.proposers.grafts import Graft, Grafter
 from reinflect.learner.proposers.loglinear.rewriter import Rewriter
 from reinflect.learner.proposers.neural.network import Weights
-from reinflect.learner.proposers.neural.networks import COMPOSING, SENTENCES, WORDS, Networks
+from reinflect.learner.proposers.neural.networks import COMPOSING, MORE_WORDS, SENTENCES, WORDS, Networks
 from reinflect.learner.proposers.neural.roles import Tools
 from reinflect.learner.proposers.siblings import Siblings
 from reinflect.learner.reranker.features import (
@@ -30,6 +30,7 @@ from reinflect.learner.reranker.model import NBest
 from reinflect.learner.reranker.precedents import Precedents
 from reinflect.learner.reranker.recognition import Recogniser
 from reinflect.learner.text.alignment import Aligner, Link
+from reinflect.learner.text.letters import spell
 from reinflect.learner.text.lexicon import Lexicon
 from reinflect.learner.text.pairs import Pair, Words
 from reinflect.learner.text.segmentation import Segmenter
@@ -38,10 +39,12 @@ NEW_COMBINATIONS, MIN_PARADIGMS = 0.4, 20
 """Targets are generated afresh if this share of the changes occur in one paradigm only, of so many."""
 SENTENCE_WORDS = 2.5
 """With fewer words in the mean source, the rows are single words and short phrases."""
+MORE_LETTERS = 6000
+"""With so many in the targets, words get fewer networks, since each takes longer to train."""
 DERIVED_WORDS = 7000
 """Only the networks gain from derived pairs beyond so many words."""
-LOGLINEAR_WORDS = 9000
-"""A log-linear rewriter's memory grows with the words that it reads. Beyond these, the networks do better."""
+LOGLINEAR_WORDS = 3000
+"""The log-linear rewriter reads so many. Three times as many made the whole learner slower and no better."""
 MAX_CANDIDATES, MIN_SUPPORT = 10, 0.12
 """A candidate needs this share of the best one's support. Any with less almost never won."""
 FEW_ROWS, USUAL_ROWS, MANY_ROWS = 30, 250, 1000
@@ -68,7 +71,8 @@ class Ensemble:
         self._paradigms = len({pair.paradigm for pair in given})
         derived = derived_pairs(given, analyser, random.Random(seed))
         are_sentences = sum(len(pair.source) for pair in given) >= SENTENCE_WORDS * len(given)
-        plan = COMPOSING if self._composes else SENTENCES if are_sentences else WORDS
+        for_words = MORE_WORDS if sum(len(spell(pair.target)) for pair in given) > MORE_LETTERS else WORDS
+        plan = COMPOSING if self._composes else SENTENCES if are_sentences else for_words
         self.networks = Networks(
             plan, given, derived, Tools(lexicon.sounds, self.segmenter, analyser), seed, weights
         )

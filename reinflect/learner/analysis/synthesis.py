@@ -12,7 +12,7 @@ PRIOR_WEIGHT = 0.5
 """The classifier is overconfident, so its probabilities are raised to this power."""
 PRESENCE = 0.1, 0.7
 """The classifier's belief that a category applies is kept within these."""
-MAX_ALTERNATIVES, MIN_CHANCE = 32, 0.001
+MAX_ALTERNATIVES, MIN_CHANCE = 32, 0.01
 """Only so many other values are tried for a sentence, and only those that are still so probable."""
 UNTRIED = -30.0
 

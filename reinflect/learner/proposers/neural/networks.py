@@ -33,7 +33,8 @@ class Plan(NamedTuple):
 
 SENTENCES = Plan([(Editor, 2, 5)], derived=0.5)
 WORDS = Plan([(Editor, 6, 8)], derived=5, undoing=4)
-COMPOSING = Plan([(Generator, 2, 10), (WordEditor, 2, 8)], derived=1)
+MORE_WORDS = WORDS._replace(roles=[(Editor, 4, 7)])
+COMPOSING = Plan([(Generator, 1, 10), (WordEditor, 2, 8)], derived=1)
 
 
 class Networks:

@@ -30,7 +30,7 @@ REANALYSES = 0.3, 0.6
 """After these shares of its training, a generator analyses the training sentences again."""
 BARE_SHARE = 0.4
 """For each example that shows it the whole source, a generator gets so many that show the stems alone."""
-HOPELESS = 6.0
+HOPELESS = 4.0
 """A trial is given up once its sentence is so many nats less likely than under the current analysis."""
 _BARE = "bare stems"
 
