@@ -7,7 +7,7 @@ run: .venv/.core
 	$(BIN)/reinflect submit --sample
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 -m "not heavy"
+	$(BIN)/pytest -n 2 --dist worksteal -m "not heavy"
 
 # Also needs Chromium, LibreOffice and pdflatex on the PATH. Exit 5 means that no test was selected.
 test-all: .venv/.test-all

@@ -43,8 +43,8 @@ MORE_LETTERS = 6000
 """With so many in the targets, words get fewer networks, since each takes longer to train."""
 DERIVED_WORDS = 7000
 """Only the networks gain from derived pairs beyond so many words."""
-LOGLINEAR_WORDS = 3000
-"""The log-linear rewriter reads so many. Three times as many made the whole learner slower and no better."""
+LOGLINEAR_WORDS, COMPOSING_LOGLINEAR_WORDS = 9000, 3000
+"""A log-linear rewriter's memory grows with the words that it reads. It composes badly, however many."""
 MAX_CANDIDATES, MIN_SUPPORT = 10, 0.12
 """A candidate needs this share of the best one's support. Any with less almost never won."""
 FEW_ROWS, USUAL_ROWS, MANY_ROWS = 30, 250, 1000
@@ -168,7 +168,8 @@ class Ensemble:
 
     def _train_rewriter(self, pairs: Sequence[Pair], alignments: Sequence[list[Link]], seed: int) -> Rewriter:
         order = [*random.Random(seed).sample(range(self._rows), self._rows), *range(self._rows, len(pairs))]
-        rows = sorted(order[: _within([pairs[row] for row in order], LOGLINEAR_WORDS)])
+        words = COMPOSING_LOGLINEAR_WORDS if self._composes else LOGLINEAR_WORDS
+        rows = sorted(order[: _within([pairs[row] for row in order], words)])
         return Rewriter(
             [pairs[n] for n in rows], [alignments[n] for n in rows], self.lexicon, self.analyser, seed
         )
