@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from reinflect.cli import main
+from reinflect.learner import ensemble
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -41,6 +42,13 @@ def own_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     for name in ("OPENAI_API_KEY", "CO_API_KEY", "COHERE_API_KEY"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def two_networks(monkeypatch):
+    """For a file of words, which a third of the usual networks learn in a third of the time."""
+    [(role, _, rate)] = ensemble.WORDS.roles
+    monkeypatch.setattr(ensemble, "WORDS", ensemble.WORDS._replace(roles=[(role, 2, rate)], undoing=2))
 
 
 @dataclass

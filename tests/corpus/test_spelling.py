@@ -14,6 +14,7 @@ from tests.conftest import CASES
 
 
 @pytest.mark.parametrize("name", ["all-capitals", "okina", "turkish-i", "decomposed", "khmer-zwsp"])
+@pytest.mark.usefixtures("two_networks")
 def test_the_learner_gives_every_dev_target_byte_for_byte(name):
     dev = read_table(CASES / f"{name}-dev.tsv")
     predicted = reinflect.train(CASES / f"{name}-train.tsv").predict_table(dev)

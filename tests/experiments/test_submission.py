@@ -24,6 +24,7 @@ def test_the_zip_has_every_official_test_row_with_its_cells_as_they_came(cli, of
     assert cli("check", "run/a-b.zip", official).code == 0
 
 
+@pytest.mark.heavy
 def test_the_learner_beats_the_baseline_on_the_sample(cli):
     learner, baseline = cli("submit", "--sample", "--system", "learner", "edit-trees", "--json").json()
     assert learner["accuracy"] > baseline["accuracy"]

@@ -189,6 +189,7 @@ def test_the_output_does_not_depend_on_the_hash_seed_or_the_cores():
     assert outputs[0] == outputs[1] and b"Ene" in outputs[0]
 
 
+@pytest.mark.heavy
 def test_a_permuted_alphabet_with_renamed_tags_costs_at_most_two_points(data):
     losses = []
     for stem in ("americasnlp/2025/guarani", "words/zulu"):

@@ -14,7 +14,7 @@ from reinflect.learner.reranker.model import (
 from tests.learner import toy
 
 
-def test_the_shipped_weights_name_exactly_the_features_and_contexts_that_are_computed():
+def test_the_shipped_weights_name_exactly_the_features_and_contexts_that_are_computed(two_networks):
     computed, weights = set(), default_weights()
     composing = [toy.rows([stem], 1, changes=(1, 2, 3), seed=n)[0] for n, stem in enumerate(toy.STEMS[:24])]
     words = [

@@ -32,9 +32,11 @@ def cache(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def table(own_folder, cache, monkeypatch):
+def table(own_folder, cache, monkeypatch, request):
     """The tests share a cache, so the learner is trained on this table once."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
+    if not request.node.get_closest_marker("heavy"):
+        request.getfixturevalue("two_networks")
     rows = [
         f"{stem}ar,{person}," + ",".join(f"{person} {stem}{end}" if end else "—" for end in endings)
         for stem in ("cant", "lav", "mir", "bail")

@@ -320,6 +320,7 @@ def test_a_learner_that_fails_is_reported_and_answers_go_on(project, recorder, m
     assert project.questions[2].targets == ["ma na kelo"]
 
 
+@pytest.mark.heavy
 def test_the_real_learner_carries_an_irregular_stem_to_the_siblings():
     with closing(Project(Path("p.reinflect"))) as project:
         drop(project, "train.tsv", (SAMPLE / "spanish-train.tsv").read_bytes())

@@ -229,6 +229,7 @@ def test_any_cells_give_a_table_or_a_message(layout):
         assert "grid.csv" in str(error)
 
 
+@pytest.mark.usefixtures("two_networks")
 def test_the_imported_table_teaches_the_paradigm_of_a_new_verb(cli):
     result = cli("import", saved(PLAIN, ","), "--output", "train.xlsx")
     assert "cantar, lavar, mirar" in result.out and "TIEMPO: PRESENTE, PASADO, FUTURO" in result.out
