@@ -21,7 +21,7 @@ class Alphabet:
     """A letter moves only within its class."""
 
     @classmethod
-    def of(cls, texts: Iterable[str], vowels: str = VOWELS) -> "Alphabet":
+    def of(cls, texts: Iterable[str], vowels: str = VOWELS) -> Alphabet:
         """Vowels go to vowels and consonants to consonants, as in Haley (2024).
 
         Letters with no capital form classes of their own, because case could not follow them.
@@ -33,7 +33,7 @@ class Alphabet:
         return cls(tuple(map(tuple, classes.values())))
 
     @classmethod
-    def plain(cls, texts: Iterable[str]) -> "Alphabet":
+    def plain(cls, texts: Iterable[str]) -> Alphabet:
         """Vowels and consonants mix: the derangement of Sung, Kamigaito and Watanabe."""
         return cls.of(texts, vowels="")
 
@@ -57,6 +57,6 @@ def _base_letters(text: str) -> set[str]:
 def _deranged(letters: Sequence[str], rng: random.Random) -> list[str]:
     # About one shuffle in e moves every letter, however many there are.
     shuffled = list(letters)
-    while len(letters) > 1 and any(map(str.__eq__, letters, shuffled)):
+    while len(letters) > 1 and any(map(str.__eq__, letters, shuffled, strict=True)):
         rng.shuffle(shuffled)
     return shuffled

@@ -26,7 +26,7 @@ class Permutation:
         return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).translate(self._table))
 
     @cached_property
-    def inverse(self) -> "Permutation":
+    def inverse(self) -> Permutation:
         return Permutation({new: old for old, new in self.mapping.items()})
 
     @cached_property

@@ -16,6 +16,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+lazy from platformdirs import user_cache_path, user_state_path
+
 from reinflect.errors import InputError, RunError
 
 PathLike = str | os.PathLike[str]
@@ -113,7 +115,7 @@ def is_untouched(path: Path) -> bool:
     """Whether we wrote it, and nobody has changed it since."""
     try:
         return _record(path).read_bytes() == _digest(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 
@@ -132,8 +134,6 @@ def reserved(folder: Path) -> Iterator[None]:
 
 def cache_folder() -> Path:
     """It follows `XDG_CACHE_HOME` on every system."""
-    from platformdirs import user_cache_path
-
     home = os.environ.get("XDG_CACHE_HOME")
     return Path(home, "reinflect") if home else user_cache_path("reinflect", appauthor=False)
 
@@ -143,8 +143,6 @@ def _real(path: PathLike) -> Path:
 
 
 def _record(path: Path) -> Path:
-    from platformdirs import user_state_path
-
     folder = user_state_path("reinflect", appauthor=False, ensure_exists=True)
     return folder / hashlib.sha256(os.fsencode(_real(path))).hexdigest()
 

@@ -2,16 +2,13 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
 
-Item = TypeVar("Item")
+lazy from rich import console, markup, progress
 
 
-def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
+def track[Item](items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
     if not sys.stderr.isatty() or total == 1:
         return items
-    from rich import console, markup, progress
-
     return progress.track(
         items, markup.escape(description), total, console=console.Console(stderr=True), transient=True
     )

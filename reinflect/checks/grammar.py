@@ -10,6 +10,7 @@ from reinflect.grammar.lexicon import entries
 from reinflect.grammar.sketch import Sketch
 from reinflect.grammar.sounds import Rule
 from reinflect.grammar.tables import respelt
+lazy from reinflect.checks.lexicons import lexicon_trials
 
 
 def trials(grammar: Grammar, rows: Numbered) -> Iterator[Oddity]:
@@ -19,8 +20,6 @@ def trials(grammar: Grammar, rows: Numbered) -> Iterator[Oddity]:
     training = TrainingSet([row for _, row in rows])
     grammar = respelt(grammar, training.spelling.apply)
     if listed := entries(grammar):
-        from reinflect.checks.lexicons import lexicon_trials  # It loads the learner's libraries.
-
         yield from lexicon_trials(listed, training.examples, [line for line, _ in rows])
     sketch = Sketch(grammar, training.examples)
     affixes = (morph for morph in sketch.morphology.morphs if morph.form)

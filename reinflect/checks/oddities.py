@@ -5,6 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+lazy from rapidfuzz import process
+lazy from rapidfuzz.distance import OSA
+
 from reinflect.corpus.example import Example, Query
 from reinflect.corpus.io.answers import is_doubtful
 from reinflect.corpus.io.header import are_tags, is_named_tag
@@ -107,9 +110,6 @@ def tag_typos(rows: Numbered, elsewhere: Iterable[Example] = ()) -> Iterator[Odd
 
     `PERSON:1_PL` beside `PERSON:2_PL` is no slip, and nor is an official tag, however rare.
     """
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     lines = _lines_by_tag(rows)
     counts = Counter({tag: len(found) for tag, found in lines.items()})
     counts.update(tag for row in elsewhere for tag in row.change)

@@ -6,6 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.table import Table
+
 HEADINGS = {
     "bleu": "BLEU",
     "chrf": "chrF",
@@ -35,9 +39,6 @@ def print_records(records: Sequence[Mapping[str, object]], as_json: bool = False
     if as_json:
         print_json(records)
     elif records:
-        from rich import box
-        from rich.table import Table
-
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for key, value in records[0].items():
             heading = HEADINGS.get(key, key.replace("_", " ").capitalize())
@@ -49,8 +50,6 @@ def print_records(records: Sequence[Mapping[str, object]], as_json: bool = False
 
 def print_table(table: object) -> None:
     """One of rich's, with the user's text as it is."""
-    from rich.console import Console
-
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = 10_000  # A pipe or a file gets each row on one line.

@@ -31,7 +31,7 @@ class Change:
         object.__setattr__(self, "features", frozenset(self.written))
 
     @classmethod
-    def parse(cls, text: str | Iterable[str]) -> "Change":
+    def parse(cls, text: str | Iterable[str]) -> Change:
         """Read tags in any case, listed or separated by commas or semicolons. `NOM(1,SG)` is one tag."""
         text = normalize(text if isinstance(text, str) else ", ".join(text))
         tags = (re.sub(r"\s*([:,;])\s*", r"\1", tag) for tag in split_tags(text.upper()))

@@ -3,6 +3,8 @@
 import hashlib
 from pathlib import Path
 
+lazy import httpx
+
 from reinflect.errors import InputError, RunError
 from reinflect.files import PathLike, write_atomically
 from reinflect.progress import track
@@ -39,8 +41,6 @@ def fetch(year: int = LATEST, into: PathLike = FOLDER, server: str = SERVER) -> 
 
 
 def _download(url: str) -> bytes:
-    import httpx
-
     try:
         return httpx.get(url, timeout=TIMEOUT_SECONDS, follow_redirects=True).raise_for_status().content
     except httpx.HTTPError as error:

@@ -62,7 +62,7 @@ def parse_saved(data: bytes, name: str) -> Saved:
             )
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, AttributeError):
+    except zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, AttributeError:
         raise InputError(
             f"{name}: this is no saved system, or a damaged one; `reinflect train` makes one"
         ) from None

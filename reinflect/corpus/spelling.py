@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+lazy import regex
+
 TYPED_APOSTROPHES = "'’‘"
 """What keyboards and autocorrect make of one key."""
 APOSTROPHES = TYPED_APOSTROPHES + "ʼʻꞌ´`"
@@ -49,7 +51,7 @@ class Spelling:
     """Whether a letter that the data lacks is written with its accents apart."""
 
     @classmethod
-    def of(cls, sentences: Iterable[str]) -> "Spelling":
+    def of(cls, sentences: Iterable[str]) -> Spelling:
         """Give the sentences as they were typed."""
         sentences = list(sentences)
         counts = Counter("".join(map(normalize, sentences)))
@@ -104,8 +106,6 @@ def _is_usual(mark: str, sentences: Sequence[str]) -> bool:
 
 
 def _letters(text: str) -> list[str]:
-    import regex
-
     return regex.findall(r"(?s).\p{M}*", text)
 
 

@@ -35,7 +35,7 @@ class TagNames:
     """Each feature with its dimension and without: `TENSE:PST` and `PST`."""
 
     @classmethod
-    def read(cls, language: str = "en", extra: Iterable[PathLike] = ()) -> "TagNames":
+    def read(cls, language: str = "en", extra: Iterable[PathLike] = ()) -> TagNames:
         """The built-in names, to which each table in `extra` adds and makes corrections."""
         if language not in LANGUAGES:
             raise InputError(f"there are no instructions in {language}; choose from {', '.join(LANGUAGES)}")

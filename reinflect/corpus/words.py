@@ -19,7 +19,7 @@ class Alphabet:
     """As in Turkish, `I` is the capital of `ı`, and `İ` that of `i`."""
 
     @classmethod
-    def of(cls, pairs: Sequence[tuple[str, str]]) -> "Alphabet":
+    def of(cls, pairs: Sequence[tuple[str, str]]) -> Alphabet:
         """Judge by sources and their targets.
 
         A mark is a letter if it stands between letters. So is a comma that is a row's whole change.

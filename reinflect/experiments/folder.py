@@ -116,7 +116,7 @@ class RunFolder:
     def _stored(self) -> dict[str, Any]:
         try:
             return dict(json.loads((self.path / FILE_NAME).read_bytes()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return {}
 
     def _content(self, answers: Mapping[Path, Answers], results: Mapping[str, Any]) -> str:
@@ -136,7 +136,7 @@ def read_run(folder: Path) -> tuple[Manifest, list[Answers]]:
         newer = stored["format"] > FORMAT
         manifest = _fields(stored, _DECIDING)
         listed = [(folder / e["file"], _fields(e, _LABELS)) for e in stored["answers"]]
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise InputError(f"{path}: this is not a run's manifest; name the prediction files") from None
     if newer:
         raise InputError(f"{path}: a later release of reinflect wrote this; upgrade to read it")

@@ -8,6 +8,9 @@ from reinflect.errors import InputError
 from reinflect.experiments.gathering import baselines, gather, split_name
 from reinflect.files import PathLike, Paths, path_list, refuse_to_overwrite, write_all
 from reinflect.scoring.interval import RESAMPLES
+lazy from reinflect.reports.contents import Contents
+lazy from reinflect.reports.page import render
+lazy from reinflect.scoring.comparison import compare
 
 RESAMPLE_LIMITS = (100, 100_000)
 
@@ -29,10 +32,6 @@ def report(
 
     Each keyword is the option of `reinflect report`. A path may be `NAME=PATH`; other tables are numbered.
     """
-    from reinflect.reports.contents import Contents
-    from reinflect.reports.page import render
-    from reinflect.scoring.comparison import compare
-
     fewest, most = RESAMPLE_LIMITS
     if not fewest <= resamples <= most:
         raise InputError(f"--resamples must be from {fewest} to {most:,}")

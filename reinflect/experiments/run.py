@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from permute import Permutation
 from reinflect.corpus.example import Example, Query
@@ -27,9 +27,8 @@ from reinflect.systems.cache import code_hash
 from reinflect.systems.registry import UntrainedSystem, find
 from reinflect.systems.settings import Settings
 from reinflect.systems.trained import TrainedSystem
-
-if TYPE_CHECKING:
-    from reinflect.scoring.comparison import Comparison
+lazy from reinflect.reports.page import page
+lazy from reinflect.scoring.comparison import Comparison, compare
 
 REPORT = "report.html"
 _TABLE_NAME = re.compile(r".+-(dev|test|folds)(\.permutation--?\d+)?(\.repeat-\d+)?\.tsv")
@@ -144,7 +143,7 @@ class Run:
         """None if no answer can be scored."""
         return self.folder / REPORT if self._labels else None
 
-    def write(self, others: Mapping[Path, bytes] | None = None, **results: Any) -> list["Comparison"]:
+    def write(self, others: Mapping[Path, bytes] | None = None, **results: Any) -> list[Comparison]:
         """Write the tables, the reply log, the report, `others`, and the manifest with `results` in it."""
         answers = {path: labelled(self.tables[path]) for path, labelled in self._labels.items()}
         files: dict[Path, str | bytes] = {path: table.content(path) for path, table in self.tables.items()}
@@ -152,9 +151,6 @@ class Run:
             files[Path(path.name)] = content
         comparisons = []
         if answers:
-            from reinflect.reports.page import page
-            from reinflect.scoring.comparison import compare
-
             comparisons = compare(list(answers.values()), seed=self._settings.seed)
             files[Path(REPORT)] = page(comparisons, [self._folder.manifest])
         self._folder.write({**files, **(others or {})}, answers, signatures=signatures(), **results)

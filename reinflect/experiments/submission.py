@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import TypeVar
 
 from reinflect.corpus.folders import find_languages
 from reinflect.corpus.io import archive
@@ -25,8 +24,6 @@ from reinflect.systems.settings import Settings, with_grammar
 
 DEFAULT_TEAM = "reinflect"
 LANGUAGES_AHEAD = 2
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -126,7 +123,7 @@ def submit(
     return result
 
 
-def _ahead(items: Iterable[Item]) -> Iterator[Item]:
+def _ahead[Item](items: Iterable[Item]) -> Iterator[Item]:
     """Make each some turns early, so that a language's networks train while the one before it predicts."""
     waiting: deque[Item] = deque()
     for item in items:

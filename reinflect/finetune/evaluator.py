@@ -1,16 +1,13 @@
 """Put a puzzle to a model in its original alphabet, and score the answers with BLEU-2."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from reinflect.errors import InputError
 from reinflect.finetune.copies import PuzzlePairs
 from reinflect.puzzles.puzzle import Puzzle, alternatives
 from reinflect.scoring import sacre
 from reinflect.systems.finetuned import answer_room, sequence
-
-if TYPE_CHECKING:
-    from reinflect.llm.local.seq2seq import Seq2Seq
+lazy from reinflect.llm.local.seq2seq import Seq2Seq
 
 
 class Evaluator:
@@ -33,7 +30,7 @@ class Evaluator:
             for row, foreign in enumerate(asked)
         ]
 
-    def answers(self, model: "Seq2Seq", seed: int) -> tuple[list[str], list[str]]:
+    def answers(self, model: Seq2Seq, seed: int) -> tuple[list[str], list[str]]:
         """To the questions, and to the given pairs."""
         inputs = self.inputs(seed)
         room = answer_room(english for _, english in self._given.pairs)

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reinflect.corpus.io.table import Table
 from reinflect.errors import InputError
@@ -13,9 +13,7 @@ from reinflect.files import PathLike, is_among
 from reinflect.finetune.copies import Copies
 from reinflect.finetune.recipe import Recipe
 from reinflect.systems.settings import Settings
-
-if TYPE_CHECKING:
-    from reinflect.finetune.training import Training
+lazy from reinflect.finetune.training import Training
 
 CHECKPOINT = "checkpoint.pt"
 
@@ -44,10 +42,8 @@ class TrainingFolder(RunFolder):
         # The inputs' order decides the sequences, so keys are not sorted.
         self.key = hashlib.sha256(json.dumps(self.manifest).encode()).hexdigest()[:16]
 
-    def train(self, examples: Copies, recipe: Recipe, name: str = "") -> "Training":
+    def train(self, examples: Copies, recipe: Recipe, name: str = "") -> Training:
         """Train to the end, from the checkpoint if it is this training's."""
-        from reinflect.finetune.training import Training
-
         training = Training(examples, recipe, self.path / CHECKPOINT, self.key + name, self.begin)
         training.finish()
         return training

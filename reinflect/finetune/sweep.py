@@ -19,6 +19,7 @@ from reinflect.finetune.losses import loss_curve, loss_record
 from reinflect.finetune.recipe import COPIES, Recipe, limit_copies
 from reinflect.puzzles.puzzle import read_puzzle
 from reinflect.scoring import sacre
+lazy from reinflect.reports.plots import COLOURS, Point, Series, line_plot
 
 SCORE_PLOT, LOSS_PLOT = "bleu-2.svg", "loss.svg"
 
@@ -145,8 +146,6 @@ def _mean(copies: int, trials: Sequence[Trial], evaluator: Evaluator) -> Size:
 
 
 def _plots(sweep: Sweep) -> dict[Path, str]:
-    from reinflect.reports.plots import COLOURS, Point, Series, line_plot
-
     def line(label: str, values: Sequence[tuple[int, float]], colour: str) -> Series:
         return Series(label, [Point(x, y, note=f"{x}: {y:.2f}") for x, y in values], colour)
 

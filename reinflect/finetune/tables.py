@@ -39,7 +39,7 @@ class Tuned:
 
 
 def finetune_table(
-    train: "Tables | Mapping[str, Tables]",
+    train: Tables | Mapping[str, Tables],
     *,
     copies: int = COPIES,
     recipe: Recipe | None = None,

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
 
+lazy import torch
+
 from reinflect.errors import RunError
 from reinflect.files import write_atomically
 from reinflect.finetune.copies import Copies
@@ -32,8 +34,6 @@ class Training:
     def __init__(
         self, examples: Copies, recipe: Recipe, checkpoint: Path, key: str, before_saving: Callable[[], None]
     ) -> None:
-        import torch
-
         self.model = Seq2Seq(recipe.model, _seed(recipe.seed, "weights"))
         self.losses: list[float] = []
         self._examples, self._recipe = examples, recipe
@@ -72,8 +72,6 @@ class Training:
         self.save()
 
     def save(self) -> None:
-        import torch
-
         state = {
             "key": self._key,
             "losses": self.losses,
@@ -85,8 +83,6 @@ class Training:
         write_atomically(self._checkpoint, content.getvalue(), overwrite=True)
 
     def _resume(self) -> None:
-        import torch
-
         try:
             state = torch.load(self._checkpoint, map_location="cpu", weights_only=True)
         except Exception as error:  # Damage shows as an error of zip, of pickle or of torch.
@@ -98,8 +94,6 @@ class Training:
             log.info("Resuming after step %s", f"{len(self.losses):,}")
 
     def _find_gradients(self, step: int) -> float:
-        import torch
-
         size = self._recipe.batch_size
         batch = [self._examples[number] for number in self._order[step * size : (step + 1) * size]]
         torch.manual_seed(_seed(self._recipe.seed, step))  # Dropout is then the same after a resumption.

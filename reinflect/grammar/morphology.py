@@ -170,7 +170,7 @@ class Morphology:
         order = count(-1, -1)
         while queue:
             allowed = heapq.heappop(queue)[2]
-            prices, chosen = zip(*map(cheapest, allowed, allowed.values()), strict=True)
+            prices, chosen = zip(*map(cheapest, allowed, allowed.values(), strict=True), strict=True)
             values = dict(zip(allowed, chosen, strict=True))
             if (met := next((each for each in reading.excluded if hold(each, values)), None)) is None:
                 return sum(prices), values

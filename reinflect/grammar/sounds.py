@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+lazy import regex
+
 from reinflect.corpus.saved import Grammar
 from reinflect.errors import InputError
 from reinflect.grammar.conditions import Conditions, hold, parse_conditions
@@ -64,8 +66,6 @@ def applied(rules: Sequence[Rule], text: str, values: Mapping[str, str]) -> tupl
 
 
 def _rule(text: str, conditions: Conditions, classes: Mapping[str, list[str]], where: str) -> Rule:
-    import regex
-
     if not (parts := _RULE.fullmatch(text)) or any(
         len(_TOKEN.findall(side)) != 1 for side in parts.group(1, 2)
     ):

@@ -86,7 +86,7 @@ class Ensemble:
         self._grafter = Grafter(pairs, lexicon, aligner, self.precedents)
         self._rewriter = self._train_rewriter(pairs, alignments, seed)
 
-    def with_siblings(self, pairs: Sequence[Pair], listed: Sequence[Pair]) -> "Ensemble":
+    def with_siblings(self, pairs: Sequence[Pair], listed: Sequence[Pair]) -> Ensemble:
         """The same ensemble, with more known forms to start from. Nothing is trained."""
         taught = copy.copy(self)
         taught._siblings = self._siblings.extended(pairs, listed)
@@ -134,7 +134,15 @@ class Ensemble:
             for query, own, theirs in zip(queries, proposals, offered, strict=True)
         ]
         return list(
-            map(self._answered, queries, proposals, candidates, reading.scores(candidates), reading.beliefs)
+            map(
+                self._answered,
+                queries,
+                proposals,
+                candidates,
+                reading.scores(candidates),
+                reading.beliefs,
+                strict=True,
+            )
         )
 
     def _answered(

@@ -44,7 +44,7 @@ class Learner:
         """Given the `weights` of a learner with the same examples and seed, its networks need no training."""
         self.orthography = Orthography(text for row in examples for text in (row.source, row.target))
         self._tags = TagOrder([row.change for row in examples])
-        pairs = list(map(self._pair, examples, paradigms(examples)))
+        pairs = list(map(self._pair, examples, paradigms(examples), strict=True))
         with one_thread():
             self._trained = self._ensemble = ensemble = Ensemble(pairs, seed, dict(weights or {}))
         self._targets, self._corrections = _targets(examples), _targets(())
@@ -58,7 +58,7 @@ class Learner:
     def features(self, sentence: str) -> Beliefs:
         return self._ensemble.analyser.features(self.orthography.read(sentence))
 
-    def with_answers(self, examples: Sequence[Example]) -> "Learner":
+    def with_answers(self, examples: Sequence[Example]) -> Learner:
         """At once, a learner that also knows these rows, and makes their sources' other forms from them.
 
         They replace any that an earlier call gave. Only training again teaches them to other sources.
@@ -73,13 +73,18 @@ class Learner:
 
     def predict_all(self, queries: Sequence[Query]) -> list[Prediction]:
         return list(
-            map(self.prediction, queries, list(track(self.rank_all(queries), "Predicting", len(queries))))
+            map(
+                self.prediction,
+                queries,
+                list(track(self.rank_all(queries), "Predicting", len(queries))),
+                strict=True,
+            )
         )
 
     def rank_all(self, queries: Sequence[Query], offered: Sequence[Sequence[str]] = ()) -> Iterator[Ranked]:
         """For each query, the learner's own candidates and any that other systems have `offered` for it."""
         offered = offered or [()] * len(queries)
-        return map(self.ranked, queries, self.answer_all(queries, offered), offered)
+        return map(self.ranked, queries, self.answer_all(queries, offered), offered, strict=True)
 
     def answer_all(self, queries: Sequence[Query], offered: Sequence[Sequence[str]]) -> Iterator[Answered]:
         for start in range(0, len(queries), QUERIES_AT_ONCE):

@@ -46,7 +46,7 @@ one_thread = _OneThread()
 
 @dataclass(eq=False)
 class _Job:
-    training: "Training"
+    training: Training
     steps: Iterator[object]
     turns: int = 0
     is_running: bool = False

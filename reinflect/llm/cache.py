@@ -74,7 +74,7 @@ class Cache:
         rows = self._execute("SELECT reply FROM replies WHERE key = ?", key)
         try:
             return Reply(**json.loads(rows[0][0])) if rows else None
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise self._refusal("is damaged") from None
 
     def put(self, replies: Mapping[str, Reply]) -> int:

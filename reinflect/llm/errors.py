@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
+lazy import httpx
+
 MAX_MESSAGE = 200
 
 _SPENT = re.compile(
@@ -94,8 +96,6 @@ def error_for(status: int, headers: Mapping[str, str], body: object, model: str)
 
 def connection_error(error: BaseException | None) -> RequestError:
     """For an error of httpx."""
-    import httpx
-
     if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
         return UnreachableError("could not be reached", str(error))
     if isinstance(error, httpx.TimeoutException):

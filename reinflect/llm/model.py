@@ -26,7 +26,7 @@ class Request:
     """A hash of everything that can change the reply."""
     prompt: str
     parameters: Parameters
-    read: Callable[["Reply"], object]
+    read: Callable[[Reply], object]
     """Gives something false for a reply that holds no answer."""
 
 
@@ -41,7 +41,7 @@ class Reply:
     """The parameters that were really sent."""
 
     @classmethod
-    def of(cls, text: str, truncated: bool, tokens: tuple[object, object], sent: Parameters) -> "Reply":
+    def of(cls, text: str, truncated: bool, tokens: tuple[object, object], sent: Parameters) -> Reply:
         """From a server's JSON, which can hold half of a surrogate pair, and counts of any type."""
         read, written = (int(count) if isinstance(count, int | float) else None for count in tokens)
         return cls(text.encode(errors="replace").decode(), truncated, read, written, sent)

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, TypeVar
 
 from reinflect.llm.model import Reply, Request
 from reinflect.llm.options import ModelOptions
 from reinflect.llm.providers.endpoint import Endpoint
 from reinflect.llm.reply_log import Asked
-
-Answer = TypeVar("Answer")
 
 
 class Respondent:
@@ -23,7 +20,7 @@ class Respondent:
 
 
 @dataclass(frozen=True)
-class Question(Generic[Answer]):
+class Question[Answer]:
     respondent: Respondent
     prompt: str
     read: Callable[[Reply], Answer]
@@ -52,7 +49,7 @@ class Question(Generic[Answer]):
 
 
 @dataclass(frozen=True)
-class Dialogue(Generic[Answer]):
+class Dialogue[Answer]:
     question: Callable[[str], Question[Answer]]
     """Makes the question from the notes, which are empty if none were asked for."""
     notes: Question[str] | None = None

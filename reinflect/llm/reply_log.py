@@ -60,7 +60,7 @@ def read_log(path: PathLike) -> dict[Asked, Reply]:
                 tokens = row["input_tokens"], row["output_tokens"]
                 reply = Reply.of(row["reply"], row["truncated"], tokens, row["sent"])
                 replies[row["model"], row["repeat"], row["prompt"]] = reply
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             raise InputError(f"{path}, line {number}: this is not a line of a reply log in UTF-8") from None
         if newer:
             raise InputError(f"{path}: this log is from a newer release of reinflect")

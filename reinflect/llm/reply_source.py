@@ -18,6 +18,7 @@ from reinflect.llm.reply_log import Asked, read_log
 from reinflect.llm.transport.adaptation import token_limit
 from reinflect.llm.transport.live import GivenUp, send_live
 from reinflect.llm.transport.sender import Sender
+lazy from reinflect.llm.transport.batches import Batches
 
 BATCH_TRIES = 3
 
@@ -103,8 +104,6 @@ class ReplySource:
     def _send(self, sender: Sender, requests: Sequence[Request]) -> None:
         """Fetch replies into the cache now. A batch that holds some is awaited, not paid for again."""
         if {request.key for request in requests} & self.cache.batched_keys():
-            from reinflect.llm.transport.batches import Batches
-
             Batches(sender, self.cache, self.usage[sender.endpoint.name].add).collect(requests)
         if requests and sender not in self._given_up:
             try:
@@ -116,8 +115,6 @@ class ReplySource:
 
     def _send_batches(self, wanted: Mapping[Sender, Sequence[Request]]) -> bool:
         """Send every model's batch, then wait for them all. False if nothing is left to try."""
-        from reinflect.llm.transport.batches import Batches
-
         under_way = []
         for sender, asked in wanted.items():
             requests = [r for r in asked if self._batched[r.key] < BATCH_TRIES and not self.cache.get(r.key)]

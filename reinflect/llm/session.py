@@ -10,7 +10,7 @@ Gathering first is what lets a dry run count the whole run, and a batch hold eve
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from reinflect.errors import RunError
 from reinflect.llm.cost import BYTES_PER_TOKEN, DryRun, warn_of_allowance
@@ -18,16 +18,13 @@ from reinflect.llm.model import Reply
 from reinflect.llm.options import ModelOptions
 from reinflect.llm.questions import Dialogue, Question
 from reinflect.llm.reply_log import Exchange, ReplyLog
-
-if TYPE_CHECKING:
-    from reinflect.llm.reply_source import ReplySource
+lazy from reinflect.llm.reply_source import ReplySource
 
 RESUME = "Run the same command again to resume: the replies so far are saved."
 FINISH = "To finish without the rows that the server rejects, add --fallback."
 
-Result = TypeVar("Result")
 
-Pending = Callable[[], Result]
+type Pending[Result] = Callable[[], Result]
 """Gives its result once the session is complete."""
 
 log = logging.getLogger(__name__)
@@ -41,7 +38,7 @@ class Session:
         self._rejections: list[str] = []
         self.replies = ReplyLog(options.replay)
 
-    def ask(
+    def ask[Result](
         self, dialogues: Sequence[Dialogue[Result]], about: Mapping[str, object] | None = None
     ) -> Pending[list[Result]]:
         """Nothing is sent yet. `about` is added to each line of the log."""
@@ -51,8 +48,6 @@ class Session:
 
     def complete(self) -> None:
         """Get every answer, or raise `RunError`. If the options ask for a dry run, raise `DryRun`."""
-        from reinflect.llm.reply_source import ReplySource
-
         source = ReplySource(self._options)
         try:
             self._hold_dialogues(source)
@@ -77,7 +72,7 @@ class Session:
                 "going on without %d rejected requests: %s", len(self._rejections), self._rejections[-1]
             )
 
-    def _hold_dialogues(self, source: "ReplySource") -> None:
+    def _hold_dialogues(self, source: ReplySource) -> None:
         dialogues = {n: dialogue for n, (dialogue, _) in enumerate(self._dialogues)}
         first = {n: dialogue.notes for n, dialogue in dialogues.items() if dialogue.notes}
         notes = dict.fromkeys(dialogues.keys() - first.keys(), "") | self._put(first, source)
@@ -85,7 +80,9 @@ class Session:
             notes = {n: _filler(question) for n, question in first.items()} | notes
         self._answers = self._put({n: dialogues[n].question(notes[n]) for n in sorted(notes)}, source)
 
-    def _put(self, questions: Mapping[int, Question[Result]], source: "ReplySource") -> dict[int, Result]:
+    def _put[Result](
+        self, questions: Mapping[int, Question[Result]], source: ReplySource
+    ) -> dict[int, Result]:
         """The answers to those questions that get a reply."""
         answers = {}
         for (number, question), reply in zip(

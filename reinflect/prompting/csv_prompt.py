@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reinflect.corpus.example import Example, Query
+lazy from selection import Selector
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,6 @@ class CsvPrompter:
     def __init__(
         self, examples: Sequence[Example], excerpts: Callable[[Query], list[str]] | None = None
     ) -> None:
-        from selection import Selector
-
         self._examples, self._excerpts = examples, excerpts
         self._selector = Selector([row.source for row in examples], [row.change.written for row in examples])
 

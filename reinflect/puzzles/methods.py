@@ -1,13 +1,7 @@
 """The six prompting methods of Ramji and Ramji, as templates."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from reinflect.prompting.prose import MARK_THE_ANSWER
-
-if TYPE_CHECKING:
-    from reinflect.puzzles.puzzle import Item, Puzzle
+lazy from reinflect.puzzles.puzzle import Item, Puzzle
 
 _STEPS = "Reason one step at a time, and check each step against the examples."
 

@@ -86,7 +86,7 @@ def read_puzzle(path: PathLike) -> Puzzle:
         raise InputError(f"{path}: {error.strerror}") from None
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: this is not JSON ({error.msg})") from None
-    except (UnicodeDecodeError, RecursionError):
+    except UnicodeDecodeError, RecursionError:
         raise InputError(f"{path}: this is not a puzzle saved as JSON in UTF-8") from None
 
     def entry(key: str, default: str = "") -> str:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import cycle
 
+lazy from vl_convert import svg_to_pdf
+
 from reinflect.corpus.io.cells import format_cells
 from reinflect.files import safe_name
 from reinflect.reports import main_tables, row_tables
@@ -37,8 +39,6 @@ class Contents:
 
     def files(self) -> Iterator[tuple[str, str | bytes]]:
         """Every table as LaTeX and CSV, and every figure as PDF."""
-        from vl_convert import svg_to_pdf
-
         for name, grid in self.tables.items():
             yield f"{safe_name(name)}.tex", latex(grid)
             yield (file := f"{safe_name(name)}.csv"), format_cells(*grid.sheet(), file)

@@ -23,7 +23,7 @@ class Cell:
     @classmethod
     def of(
         cls, score: Interval, bold: bool = False, signed: bool = False, spread: float | None = None
-    ) -> "Cell":
+    ) -> Cell:
         value, low, high = (
             format(number, f"{'+' * signed}z.{digits}f").replace("-", "−")
             for number, digits in zip(score, (2, 1, 1), strict=True)
@@ -34,7 +34,7 @@ class Cell:
         return cls(f"{value} ± {spread:.2f}", f"[{low}, {high}]", bold, numbers | {"SD": spread})
 
     @classmethod
-    def count(cls, rows: int, share: float | None = None, **filters: str) -> "Cell":
+    def count(cls, rows: int, share: float | None = None, **filters: str) -> Cell:
         return cls(str(rows), numbers={"": rows}, share=share, filters=filters if rows else {})
 
 

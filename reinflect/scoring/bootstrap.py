@@ -32,11 +32,11 @@ class Resampled:
     runs: Floats | None = None
     """The scores that `values` is the mean of: a row a run."""
 
-    def __sub__(self, other: "Resampled") -> "Resampled":
+    def __sub__(self, other: Resampled) -> Resampled:
         return Resampled(self.values - other.values, self.deviations - other.deviations, self.groups, -100)
 
     @classmethod
-    def mean(cls, parts: Sequence["Resampled"]) -> "Resampled":
+    def mean(cls, parts: Sequence[Resampled]) -> Resampled:
         runs = [part.runs for part in parts if part.runs is not None]
         aligned = len(runs) == len(parts) and len(set(map(len, runs))) == 1
         return cls(
@@ -59,7 +59,7 @@ class Resampled:
             return [Interval(value, self.lowest, 100) for value in values.tolist()]
         below, above = np.quantile(self.deviations, [TAIL, 1 - TAIL], axis=0)
         ends = (values + [np.minimum(below, 0), np.maximum(above, 0)]).clip(self.lowest, 100).round(9) + 0.0  # noqa: RUF005
-        return list(map(Interval, values.tolist(), *ends.tolist()))
+        return list(map(Interval, values.tolist(), *ends.tolist(), strict=True))
 
 
 def bootstrap(

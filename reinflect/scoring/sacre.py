@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any, Literal
 
+lazy from sacrebleu import BLEU, CHRF
+
 Name = Literal["bleu", "chrf", "bleu_2"]
 
 
@@ -31,8 +33,6 @@ def _streams(references: Sequence[Sequence[str]]) -> list[tuple[str | None, ...]
 
 
 def _metric(name: Name) -> Any:
-    from sacrebleu import BLEU, CHRF
-
     if name == "bleu_2":
         # Sung, Kamigaito and Watanabe cite the original BLEU, which is not smoothed.
         return BLEU(max_ngram_order=2, smooth_method="none", force=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import wraps
 from io import BytesIO
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import unquote
 
 from flask import Blueprint, g, render_template, request, send_file
@@ -31,7 +31,6 @@ PAGE_ROWS = 40
 LESSON_COUNT = 10
 MAX_LETTERS = 60
 
-Item = TypeVar("Item")
 View = Callable[..., ResponseReturnValue]
 
 pages = Blueprint("pages", __name__)
@@ -67,7 +66,7 @@ def common_values() -> dict[str, object]:
     }
 
 
-def _paged(items: Sequence[Item], texts: Callable[[Item], Sequence[str]]) -> dict[str, Any]:
+def _paged[Item](items: Sequence[Item], texts: Callable[[Item], Sequence[str]]) -> dict[str, Any]:
     """One page of the items whose texts hold what was searched for."""
     if search := normalize(request.args.get("search", "")).casefold():
         items = [item for item in items if search in normalize(" ".join(texts(item))).casefold()]

@@ -37,7 +37,7 @@ def serve(path: Path, port: int, seed: int, announce: Callable[[str], None]) -> 
     """Until Ctrl-C. `announce` gets the address as soon as it can be opened."""
     try:
         listener = socket.create_server((HOST, port))
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         raise InputError(f"port {port} cannot be used; --port 0 picks a free one") from None
     port, token = listener.getsockname()[1], secrets.token_urlsafe()
     with listener, Projects(path.absolute(), seed) as projects:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from reinflect.errors import InputError
 from reinflect.scoring.interval import MIN_GROUPS
 from reinflect.syntax.sentence import Sentence
+lazy from reinflect.scoring.bootstrap import bootstrap
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,6 @@ def differences(
     gold: Sequence[Sentence], parsed: Sequence[Sentence], other: Sequence[Sentence], seed: int
 ) -> list[Difference]:
     """Resample whole sentences, the same ones for both parses."""
-    from reinflect.scoring.bootstrap import bootstrap
-
     counts = _counts(gold, parsed), _counts(gold, other)
     ours, theirs = bootstrap(
         counts, lambda totals: 100 * totals[:, :2] / totals[:, 2:], range(len(counts[0])), seed=seed

@@ -5,12 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from reinflect.syntax.sentence import ROOT, Sentence
-
-if TYPE_CHECKING:
-    from selection import ChrfPlusIndex
+lazy from selection import ChrfPlusIndex
 
 CONTEXTS_A_RELATION = 2
 """Ginn and Palmer, section 4.2."""
@@ -44,9 +41,7 @@ class Knowledge:
         return found
 
     @cached_property
-    def _index(self) -> "ChrfPlusIndex":
-        from selection import ChrfPlusIndex
-
+    def _index(self) -> ChrfPlusIndex:
         return ChrfPlusIndex([sentence.text for sentence in self._training])
 
     @cached_property

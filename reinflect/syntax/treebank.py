@@ -5,6 +5,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+lazy from conllu import Token, TokenList
+lazy from conllu.exceptions import ParseException
+lazy from conllu.parser import DEFAULT_FIELDS, parse_id_value, parse_int_value
+
 from reinflect.corpus.limits import fits, limit_bytes, limit_rows, too_long
 from reinflect.corpus.spelling import normalize
 from reinflect.errors import InputError
@@ -72,9 +76,6 @@ def _sentence(lines: Sequence[tuple[int, str]], path: PathLike) -> Sentence:
 
 
 def _token(line: str, where: str) -> dict[str, Any]:
-    from conllu.exceptions import ParseException
-    from conllu.parser import DEFAULT_FIELDS, parse_id_value, parse_int_value
-
     cells = line.strip().split("\t")
     if len(cells) != len(DEFAULT_FIELDS):
         raise InputError(f"{where}: CoNLL-U has ten columns between tabs, and this line has {len(cells)}")
@@ -83,7 +84,7 @@ def _token(line: str, where: str) -> dict[str, Any]:
     for name, parse in (("id", parse_id_value), ("head", parse_int_value)):
         try:
             token[name] = parse(token[name].strip())
-        except (ParseException, ValueError):
+        except ParseException, ValueError:
             raise InputError(f"{where}: “{token[name][:30]}” is not a valid {name.upper()}") from None
     if token["id"] is None:
         raise InputError(f"{where}: the ID is missing")
@@ -91,8 +92,6 @@ def _token(line: str, where: str) -> dict[str, Any]:
 
 
 def _serialized(sentence: Sentence) -> str:
-    from conllu import Token, TokenList
-
     comments, tokens = list(sentence.comments), [Token(token) for token in sentence.tokens]
     arcs = sentence.arcs
     if sentence.fault is not None:

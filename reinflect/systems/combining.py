@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
@@ -15,9 +15,7 @@ from reinflect.corpus.training import TrainingSet
 from reinflect.progress import track
 from reinflect.prompting.replies import restore
 from reinflect.systems import offline
-
-if TYPE_CHECKING:
-    from reinflect.learner.model import Ranked, Ranking
+lazy from reinflect.learner.model import Ranked, Ranking
 
 DOUBTED = 10
 """Votes count so many times over where the learner doubts the query itself, as when a tag is new to it."""
@@ -27,7 +25,7 @@ TIMID = 0.2
 
 class Poll(NamedTuple):
     source: str
-    ranked: "Ranked"
+    ranked: "Ranked"  # noqa: UP037 - A NamedTuple reads its annotations, which would load the learner.
     votes: Sequence[str]
     """Each system's, which is empty if it has none."""
 
@@ -48,7 +46,7 @@ class Rule:
     doubt: float = 0.8
     """The power for the odds that all are wrong, with all the votes. It moves only confidences."""
 
-    def weigh(self, poll: Poll) -> "Ranking":
+    def weigh(self, poll: Poll) -> Ranking:
         """The chances after the votes.
 
         The learner gives `Yo sabo` 0.2 and `Yo sé` 0.1, which leaves 0.7 for neither. One vote for `Yo sé`
@@ -96,7 +94,7 @@ class Combiner:
         """For each query, the learner's ranking of its own candidates and the votes, and those votes."""
         votes = [self._votes(query, texts) for query, texts in zip(queries, answers, strict=True)]
         rankings = self.learner.rank_all(queries, [list(filter(None, own)) for own in votes])
-        return map(Poll, (query.source for query in queries), rankings, votes)
+        return map(Poll, (query.source for query in queries), rankings, votes, strict=True)
 
     def _votes(self, query: Query, answers: Iterable[str]) -> list[str]:
         """The answers as the learner would write them. The source is what a system says when it has none."""

@@ -48,7 +48,7 @@ class Consulting:
         return combined
 
     @cached_property
-    def _trials(self) -> "Trials":
+    def _trials(self) -> Trials:
         return Trials(self._name, self._training, self._settings)
 
 

@@ -5,6 +5,8 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Protocol
@@ -56,12 +58,14 @@ class Custom:
 
 def run_file(path: Path) -> ModuleType:
     """It can import the files beside it, as under `python FILE.py`."""
-    source, module = read_bytes(path), ModuleType(re.sub(r"\W", "_", str(path.resolve())))
-    module.__file__ = str(path.resolve())
+    source, file = read_bytes(path), str(path.resolve())
+    loader = SourceFileLoader(re.sub(r"\W", "_", file), file)
+    module = module_from_spec(ModuleSpec(loader.name, loader))
+    module.__file__ = file
     sys.modules[module.__name__] = module  # Dataclasses and pickle look for it there.
     sys.path.append(str(path.resolve().parent))
     with running(f"{path} could not be loaded", InputError):
-        exec(compile(source, module.__file__, "exec"), vars(module))
+        exec(compile(source, file, "exec"), vars(module))
     return module
 
 

@@ -22,8 +22,8 @@ class Keep(NamedTuple):
 
     before: int
     after: int
-    left: "Keep | Replace"
-    right: "Keep | Replace"
+    left: Keep | Replace
+    right: Keep | Replace
 
 
 def edit_tree(source: str, target: str) -> Keep | Replace:
@@ -69,7 +69,7 @@ class EditTrees:
 def _spaced(text: str, typed: str) -> str:
     """With the double spaces that it was typed with, which the organisers' code keeps."""
     words, gaps = text.split(" "), re.findall(" +", typed.strip())
-    return "".join(map(str.__add__, words, [*gaps, ""])) if len(gaps) == len(words) - 1 else text
+    return "".join(map(str.__add__, words, [*gaps, ""], strict=True)) if len(gaps) == len(words) - 1 else text
 
 
 def build(name: str, training: TrainingSet, settings: LearnerSettings) -> EditTrees:

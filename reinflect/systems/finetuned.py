@@ -12,6 +12,8 @@ from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
 from reinflect.files import write_atomically
 from reinflect.systems.settings import LearnerSettings
+lazy from reinflect.llm.local.seq2seq import Seq2Seq
+lazy from selection import Selector
 
 PREFIX = "finetuned/"
 FORMAT = 1
@@ -41,8 +43,6 @@ class Exemplars:
     """The first `shots` of the rows that a hosted model would be shown, the best next to the question."""
 
     def __init__(self, examples: Sequence[Example], shots: int | None) -> None:
-        from selection import Selector
-
         self._examples = examples
         self._shots = shots
         self._selector = Selector([row.source for row in examples], [row.change.written for row in examples])
@@ -66,12 +66,12 @@ class Metadata:
         write_atomically(folder / METADATA, json.dumps({"format": FORMAT, **asdict(self)}) + "\n")
 
     @classmethod
-    def read(cls, folder: Path) -> "Metadata":
+    def read(cls, folder: Path) -> Metadata:
         try:
             stored = json.loads((folder / METADATA).read_bytes())
             if stored.pop("format") <= FORMAT:
                 return cls(**stored)
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        except OSError, ValueError, KeyError, TypeError, AttributeError:
             raise InputError(
                 f"{folder}: no fine-tuned system is here; `reinflect finetune --train` makes or finishes one"
             ) from None
@@ -81,8 +81,6 @@ class Metadata:
 class FineTuned:
     def __init__(self, folder: Path, training: TrainingSet) -> None:
         metadata = Metadata.read(folder)
-        from reinflect.llm.local.seq2seq import Seq2Seq
-
         self._folder = folder
         self._model = Seq2Seq(str(folder.absolute() / WEIGHTS))
         self._exemplars = Exemplars(training.examples, metadata.shots)

@@ -4,8 +4,10 @@ import hashlib
 import io
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from zipfile import BadZipFile
+
+lazy import numpy as np
 
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.prediction import Evidence, Prediction
@@ -15,9 +17,9 @@ from reinflect.errors import InputError
 from reinflect.grammar.tables import LEXICON, tables_of
 from reinflect.systems import cache
 from reinflect.systems.settings import LearnerSettings
-
-if TYPE_CHECKING:
-    from reinflect.learner.model import Learner
+lazy from reinflect.learner.informed import InformedLearner
+lazy from reinflect.learner.lone_words import LoneWordLearner
+lazy from reinflect.learner.model import Learner
 
 LOADED_WEIGHTS: dict[str, bytes] = {}
 """Those of the saved systems that this process has opened, by their keys. They may be someone else's work, so
@@ -42,10 +44,7 @@ class Offline:
         if self._stored is None:
             self._learner = self._build(None)
 
-    def _build(self, weights: Any) -> "Learner":
-        from reinflect.learner.informed import InformedLearner
-        from reinflect.learner.lone_words import LoneWordLearner
-
+    def _build(self, weights: Any) -> Learner:
         if self._grammar:
             return InformedLearner(self._examples, self._seed, weights, self._grammar)
         return LoneWordLearner(self._examples, self._seed, weights)
@@ -53,8 +52,6 @@ class Offline:
     def weights(self) -> bytes:
         """It waits for the training."""
         if self._stored is None:
-            import numpy as np
-
             assert self._learner
             np.savez(buffer := io.BytesIO(), **self._learner.weights)  # type: ignore[arg-type]
             self._stored = buffer.getvalue()
@@ -62,14 +59,12 @@ class Offline:
         return self._stored
 
     @property
-    def learner(self) -> "Learner":
+    def learner(self) -> Learner:
         stored = self.weights()
         if self._learner is None:
-            import numpy as np
-
             try:
                 weights = dict(np.load(io.BytesIO(stored), allow_pickle=False))
-            except (ValueError, BadZipFile):
+            except ValueError, BadZipFile:
                 raise InputError(
                     "the saved system's weights are not plain arrays; give it to --train"
                 ) from None
@@ -85,7 +80,7 @@ class Offline:
         return predictions
 
 
-def learner(examples: Sequence[Example], seed: int, grammar: Grammar | None = None) -> "Learner":
+def learner(examples: Sequence[Example], seed: int, grammar: Grammar | None = None) -> Learner:
     """Train one, or rebuild it from the weights that were kept."""
     return Offline(examples, seed, grammar).learner
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
+lazy from importlib.metadata import entry_points
 
 from reinflect.corpus.training import TrainingSet
 from reinflect.errors import InputError
@@ -54,8 +55,6 @@ def find(system: SystemLike) -> UntrainedSystem:
         return _custom(name, run_file(Path(name).expanduser()))
     if module := _module_for(name):
         return UntrainedSystem(name, partial(importlib.import_module(f"{__package__}.{module}").build, name))
-    from importlib.metadata import entry_points
-
     installed = entry_points(group=ENTRY_POINTS)
     if name not in installed.names:
         choices = ", ".join([*SYSTEMS, *sorted(installed.names), "FILE.py"])
@@ -91,6 +90,6 @@ def _custom(name: str, system: Any) -> UntrainedSystem:
         raise InputError(f"{name} is not a system: it must define train(examples)")
     try:
         source = inspect.getsource(system if inspect.ismodule(system) else train)
-    except (OSError, TypeError):
+    except OSError, TypeError:
         source = ""  # As for a function that was typed at a prompt.
     return UntrainedSystem(name, partial(Custom, name, train), hashlib.sha256(source.encode()).hexdigest())

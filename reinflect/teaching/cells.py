@@ -87,7 +87,7 @@ class Cells:
         rows: Iterable[tuple[str, ...]] = product(*tags.values())
         if not categories and (self._is_table or size > SMALL):
             shown = {tuple(cell.get(c, own[c]) for c in tags) for cell in (own, *self._shown)}
-            rows = sorted(shown, key=lambda row: list(map(list.index, tags.values(), row)))
+            rows = sorted(shown, key=lambda row: list(map(list.index, tags.values(), row, strict=True)))
         return [dict(zip(tags, row, strict=True)) for row in rows]
 
 

@@ -4,6 +4,8 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+lazy from rapidfuzz import fuzz, process
+
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.io.cells import format_of
 from reinflect.corpus.io.header import TRANSLATION
@@ -122,8 +124,6 @@ class AttestedChanges:
         self.count = len({row.change for row in training.examples})
 
     def likeliest(self, source: str, count: int) -> list[Change]:
-        from rapidfuzz import fuzz, process
-
         support: dict[Change, float] = defaultdict(float)
         for other, similarity, _ in process.extract(source, list(self._asked), scorer=fuzz.ratio, limit=None):
             for change in self._asked[other]:

@@ -13,26 +13,18 @@ from reinflect.cli.reference import reference
 ROOT = Path(__file__).parents[2]
 
 
-def test_help_imports_nothing_heavy():
-    run = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "reinflect", "--help"],
-        capture_output=True,
-        text=True,
-        cwd=ROOT,
-    )
+@pytest.mark.parametrize(
+    "arguments",
+    [["-m", "reinflect", "--help"], ["-c", "from reinflect import *; print(submit)"]],
+    ids=["help", "api"],
+)
+def test_starting_imports_nothing_heavy(arguments):
+    line = [sys.executable, "-X", "importtime", *arguments]
+    run = subprocess.run(line, capture_output=True, text=True, cwd=ROOT)
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert "submit" in run.stdout and "reinflect.cli" in imported
-    assert not imported & {
-        "numpy",
-        "scipy",
-        "pandas",
-        "sacrebleu",
-        "openai",
-        "cohere",
-        "torch",
-        "rich",
-        "openpyxl",
-    }
+    assert "submit" in run.stdout and "reinflect.errors" in imported
+    heavy = {"numpy", "scipy", "jax", "pandas", "sacrebleu", "openai", "cohere", "torch", "rich", "openpyxl"}
+    assert not imported & heavy
 
 
 def test_the_command_reference_is_current():

@@ -86,7 +86,7 @@ def test_a_tables_copies_derange_both_sides_and_keep_the_tags():
         solved, asked = parts(example.input)
         source, change = asked.split(" | ")
         assert change == str(row.change) and len(source) == len(row.source)
-        assert source in example.answer and not any(map(str.__eq__, source, row.source))
+        assert source in example.answer and not any(map(str.__eq__, source, row.source, strict=True))
         assert len(solved) == 3 and all(shown.endswith(change) for shown, _ in solved)
 
 

@@ -50,7 +50,10 @@ def test_a_tiny_model_learns_from_deranged_copies_to_translate_the_original(cli)
     assert size["last_loss"] < size["first_loss"] / 10
     answers = stored("run/copies-50.repeat-0.json")
     # Rounding differs between processors, and some trainings miss one.
-    assert sum(map(str.__eq__, answers["given_pairs"], ["dog", "big dog", "hut", "two big huts"])) >= 3
+    assert (
+        sum(map(str.__eq__, answers["given_pairs"], ["dog", "big dog", "hut", "two big huts"], strict=True))
+        >= 3
+    )
     assert size["given_bleu_2"] > 40 and len(answers["questions"]) == 2
 
 

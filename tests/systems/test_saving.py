@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import reinflect
-from reinflect.learner import lone_words
 from reinflect.systems import cache, offline
 from tests.learner import toy
 
@@ -38,7 +37,7 @@ def trainings(monkeypatch):
         def predict_all(self, queries):
             return [reinflect.Prediction(f"training {self.weights['training']}", 0.5) for _ in queries]
 
-    monkeypatch.setattr(lone_words, "LoneWordLearner", Learner)
+    monkeypatch.setattr(offline, "LoneWordLearner", Learner)
     return seeds
 
 

@@ -8,6 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
 
+lazy from rich import box
+lazy from rich.table import Column, Table
+lazy from rich.text import Text
+
 from reinflect.cli.printing import print_table
 from reinflect.cli.shared_options import WithTrain
 from reinflect.cli.teaching_options import WithInstructions
@@ -33,10 +37,6 @@ class Options(WithOverwrite, LearnerSettings, WithInstructions, WithTrain):
 
 
 def run(options: Options) -> None:
-    from rich import box
-    from rich.table import Column, Table
-    from rich.text import Text
-
     paradigm = make_paradigm(
         options.train,
         options.source,

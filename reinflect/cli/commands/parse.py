@@ -13,6 +13,8 @@ from reinflect.files import refuse_to_overwrite
 from reinflect.options import WithOverwrite, option
 from reinflect.syntax.settings import ParseSettings
 from reinflect.syntax.splits import PARTS
+lazy from reinflect.syntax.parsing import parse_treebank
+lazy from reinflect.syntax.treebank import write_treebank
 
 log = logging.getLogger(__name__)
 
@@ -28,9 +30,6 @@ class Options(WithOverwrite, ParseSettings, WithJson):
 
 
 def run(options: Options) -> None:
-    from reinflect.syntax.parsing import parse_treebank
-    from reinflect.syntax.treebank import write_treebank
-
     inputs = list(filter(None, (options.input, options.train, options.against, options.guidelines)))
     reply_log = checked_log(options.output, inputs, options, options.overwrite)
     part_paths = _part_paths(options, inputs)

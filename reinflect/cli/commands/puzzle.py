@@ -11,6 +11,7 @@ from reinflect.cli.shared_options import WithJson
 from reinflect.corpus.io.cells import format_of
 from reinflect.options import WithOverwrite, option
 from reinflect.puzzles.settings import PuzzleSettings
+lazy from reinflect.puzzles.solving import solve_puzzles
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +28,6 @@ class Options(WithOverwrite, PuzzleSettings, WithJson):
 
 
 def run(options: Options) -> None:
-    from reinflect.puzzles.solving import solve_puzzles
-
     if options.output:
         format_of(options.output)
     reply_log = options.output and checked_log(options.output, options.files, options, options.overwrite)

@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Thread
 
 from reinflect.options import WithSeed, option
+lazy from reinflect.studio.server import serve
 
 PROJECT = Path("project.reinflect")
 
@@ -29,8 +30,6 @@ class Options(WithSeed):
 
 
 def run(options: Options) -> None:
-    from reinflect.studio.server import serve
-
     def announce(address: str) -> None:
         print(address, flush=True)
         logging.getLogger(__name__).info(

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 
+lazy from rapidfuzz.distance import Indel
+
 from reinflect.corpus.io.header import ALTERNATIVES, NOTES, PREDICTED, SOURCE, SUGGESTED, TARGET
 from reinflect.corpus.spelling import comparison_form, normalize
 from reinflect.errors import InputError
@@ -59,8 +61,6 @@ def is_doubtful(text: str, row: Row) -> bool:
 
 def are_alike(text: str, other: str) -> bool:
     """`Ella tuvo maíz.` is like `Ella tienó maíz.`, and `no se dice` is not. Nor is the lone word `tuvo`."""
-    from rapidfuzz.distance import Indel
-
     if _same(text, other):
         return True
     words, others = _words(text), _words(other)

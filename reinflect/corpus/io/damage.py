@@ -35,7 +35,7 @@ def garbled_word(text: str) -> str | None:
 def _is_utf_8(word: str) -> bool:
     try:
         bytes(map(_BYTES.__getitem__, word)).decode()
-    except (KeyError, UnicodeDecodeError):
+    except KeyError, UnicodeDecodeError:
         return False
     return True
 

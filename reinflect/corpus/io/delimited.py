@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from types import SimpleNamespace
 
+lazy import charset_normalizer
+
 from reinflect.corpus.io.header import CHANGE, Header, Names, Rows, are_tags, find_header
 from reinflect.corpus.limits import MAX_ROWS, MAX_TITLE_ROWS, limit_rows, too_long
 from reinflect.corpus.spelling import normalize
@@ -74,8 +76,6 @@ def format_delimited(rows: Iterable[Sequence[str]], delimiter: str) -> bytes:
 
 
 def decoded(data: bytes, name: str) -> str:
-    import charset_normalizer
-
     # Left to itself, the library judges by how tidy the text looks, and can be wrong about a few rows: it
     # finds `kirjastohoitajapääsihteeri` too messy to be text, and prefers `Ä“Bola` to `ēBola`.
     readings = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"])

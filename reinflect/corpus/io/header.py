@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+lazy from rapidfuzz.distance import LCSseq
+
 from reinflect.corpus.example import split_tags
 from reinflect.corpus.limits import MAX_TITLE_ROWS
 from reinflect.corpus.spelling import normalize
@@ -138,8 +140,6 @@ def _implied(head: Sequence[Sequence[str]]) -> Header | None:
 
 def _with_tags_third(body: Sequence[Sequence[str]]) -> tuple[str, ...]:
     """Before the tags stand an ID and a source, or a lemma and its form. Digits may be tones."""
-    from rapidfuzz.distance import LCSseq
-
     pairs = [(cells[0].casefold(), cells[1].casefold()) for cells in body if len(cells) > 1]
     are_alike = 2 * sum(2 * LCSseq.similarity(one, two) > len(one) > 1 for one, two in pairs) > len(pairs)
     has_semicolons = any(";" in cell for cells in body for cell in cells[2:3])

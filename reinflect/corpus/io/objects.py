@@ -52,7 +52,7 @@ def _record(row: Any, where: str) -> Mapping[Any, object]:
 
 
 def _numbered(columns: list[Any], rows: Iterable[Iterable[object]]) -> Rows:
-    body = (list(map(_cell, row, columns)) for row in rows)
+    body = (list(map(_cell, row, columns, strict=False)) for row in rows)
     filled = [(line, cells) for line, cells in enumerate(body, 1) if any(map(normalize, cells))]
     return [(1, list(map(str, columns))), *filled]
 

@@ -52,7 +52,7 @@ def unfolded(rows: Rows, name: str) -> Rows:
 def _review_row(record: str, form: str, typed: str, where: str) -> list[str] | None:
     try:
         source, change, written = map(str, json.loads(record))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise InputError(f"{where}: “{form or typed}” is not in a cell of the paradigm") from None
     typed = "" if normalize(typed) in ("", UNCHECKED) else typed
     is_typed_over, is_accepted = normalize(form) != normalize(written), normalize(typed) == "1"

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
+
+lazy import pandas
 
 from reinflect.corpus.example import Change, Example, Query
 from reinflect.corpus.io.answers import DECLINED, answer, is_sheet, mark, with_suggestion
@@ -33,12 +35,9 @@ from reinflect.corpus.spelling import comparison_form, normalize
 from reinflect.errors import InputError
 from reinflect.files import PathLike, write_atomically
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-TableLike: TypeAlias = "PathLike | Table | DataFrame | Iterable[Any]"
+type TableLike = PathLike | Table | pandas.DataFrame | Iterable[Any]
 """A path, a `Table`, a DataFrame, or rows: tuples, dictionaries, `Example`s or `Query`s."""
-Tables: TypeAlias = "TableLike | Iterable[TableLike]"
+type Tables = TableLike | Iterable[TableLike]
 
 _FORMULA_ERROR = re.compile(r"#(?:[¿¡]?[A-Z/0]+[?!]|N/[AD])|Err:\d{3}")
 
@@ -58,10 +57,8 @@ class Table:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def to_pandas(self) -> "DataFrame":
+    def to_pandas(self) -> pandas.DataFrame:
         """Every cell is text, except that `Confidence` is a number."""
-        import pandas
-
         frame = pandas.DataFrame(list(self.rows), columns=list(self.columns))
         if CONFIDENCE in self.columns:
             frame[CONFIDENCE] = pandas.to_numeric(frame[CONFIDENCE], errors="coerce")
@@ -122,7 +119,7 @@ class Table:
         """Each row as a dictionary."""
         return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
 
-    def require_rows_of(self, other: "Table") -> None:
+    def require_rows_of(self, other: Table) -> None:
         """Refuse a table whose queries are not `other`'s, in the same order."""
         if len(self.rows) != len(other.rows):
             raise InputError(f"{self.name}: {len(self.rows)} rows, but {other.name} has {len(other.rows)}")
@@ -132,16 +129,16 @@ class Table:
                     f"{self.name}, line {line}: not the same source and change as in {other.name}"
                 )
 
-    def head(self, count: int | None) -> "Table":
+    def head(self, count: int | None) -> Table:
         """The first rows."""
         return replace(self, rows=self.rows[:count], lines=self.lines[:count])
 
-    def take(self, indices: Sequence[int]) -> "Table":
+    def take(self, indices: Sequence[int]) -> Table:
         """The rows at these indices."""
         rows, lines = tuple(self.rows[n] for n in indices), tuple(self.lines[n] for n in indices)
         return replace(self, rows=rows, lines=lines)
 
-    def with_columns(self, added: Mapping[str, Sequence[str]]) -> "Table":
+    def with_columns(self, added: Mapping[str, Sequence[str]]) -> Table:
         """Replace the columns that exist, and append the others."""
         columns = (*self.columns, *(name for name in added if name not in self.columns))
         cells = [
@@ -150,12 +147,12 @@ class Table:
         ]
         return replace(self, columns=columns, rows=tuple(zip(*cells, strict=True)))
 
-    def with_predictions(self, predictions: Sequence[Prediction]) -> "Table":
+    def with_predictions(self, predictions: Sequence[Prediction]) -> Table:
         """With `Predicted Target` and `Confidence`, from one prediction a row."""
         confidences = ["" if p.confidence is None else f"{p.confidence:.3f}" for p in predictions]
         texts, table = [prediction.text for prediction in predictions], self
         if is_sheet(self.columns):
-            rows = list(map(with_suggestion, self.records(), texts))
+            rows = list(map(with_suggestion, self.records(), texts, strict=True))
             table = self.with_columns(
                 {
                     name: [row[name] for row in rows]

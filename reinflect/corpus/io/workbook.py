@@ -10,6 +10,10 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
+lazy import openpyxl
+lazy import xlsxwriter  # type: ignore[import-untyped]
+lazy from openpyxl.utils.escape import unescape
+
 from reinflect.corpus.io.delimited import not_a_table
 from reinflect.corpus.io.header import SUGGESTED, Rows
 from reinflect.corpus.limits import limit_bytes, limit_rows
@@ -43,8 +47,6 @@ def read_workbook(data: bytes, name: str) -> dict[str, Rows]:
     """The visible sheets that hold anything, by their names."""
     try:
         _refuse_if_large(data, name)
-        import openpyxl
-
         with warnings.catch_warnings(action="ignore"):  # They are about features that only writing loses.
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             visible = (page for page in book if page.sheet_state == "visible")
@@ -66,8 +68,6 @@ def _refuse_if_large(data: bytes, name: str) -> None:
 
 
 def _rows(page: Any) -> Iterator[tuple[int, list[str]]]:
-    from openpyxl.utils.escape import unescape
-
     def text(cell: Any) -> str:
         if not isinstance(cell.value, str):
             return _shown(cell)
@@ -95,8 +95,6 @@ def _shown(cell: Any) -> str:
 
 
 def format_workbook(sheets: Sequence[Sheet]) -> bytes:
-    import xlsxwriter  # type: ignore[import-untyped]
-
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # The same rows give the same bytes.

@@ -173,7 +173,7 @@ class Analyser:
         self._columns_by_feature = {feature: index for index, feature in enumerate(every)}
         matrix = self._matrix(sentences)
         spreads = spread(matrix, paradigms)
-        useful = np.flatnonzero(spreads >= min(2, spreads.max()))
+        useful = np.flatnonzero(spreads >= np.minimum(2, spreads.max()))
         self._columns_by_feature = {every[old]: index for index, old in enumerate(useful)}
         self._word_columns.cache_clear()
         return matrix[:, useful], spreads[useful]

@@ -88,7 +88,7 @@ class Grafter:
             [w for link in unrelated if (w := link[side]) and self._lexicon.familiarity(w, True) != COMMON]
             for side in (0, 1)
         )
-        yield from map(Link, *sides)
+        yield from map(Link, *sides, strict=False)
 
     def _splits(self, link: Link, sibling: Pair) -> Iterator[Split]:
         """Those whose stem is new: the old word does not hold it, and is about as long."""

@@ -34,7 +34,7 @@ class Siblings:
         self._unlinked: set[Pair] = set()
         self._known_forms = lru_cache(1 << 12)(self._forms)
 
-    def extended(self, pairs: Sequence[Pair], listed: Sequence[Pair]) -> "Siblings":
+    def extended(self, pairs: Sequence[Pair], listed: Sequence[Pair]) -> Siblings:
         """The newest come first, so that of two that are equally near, a correction counts.
 
         No chain leads through the `listed` pairs: they were looked up for the queries, which must not meet.

@@ -33,5 +33,5 @@ class CohereModel:
             raise error_for(error.status_code, error.headers or {}, error.body, self._name) from None
         except httpx.RequestError as error:
             raise connection_error(error) from None
-        except (ValueError, TypeError, AttributeError):
+        except ValueError, TypeError, AttributeError:
             raise unreadable() from None

@@ -32,7 +32,7 @@ def http_client(endpoint: Endpoint) -> httpx.Client:
             trust_env=not _is_local(url.hostname or ""),
             event_hooks={"request": [_keep_plain_headers] if endpoint.options.base_url else []},
         )
-    except (ImportError, ValueError, httpx.InvalidURL):  # Their messages can quote a proxy's password.
+    except ImportError, ValueError, httpx.InvalidURL:  # Their messages can quote a proxy's password.
         raise InputError(
             "cannot use the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY; SOCKS needs httpx[socks]"
         ) from None

@@ -40,7 +40,7 @@ class OpenAIModel:
             raise error_for(error.status_code, error.response.headers, error.body, self._name) from None
         except openai.APIConnectionError as error:
             raise connection_error(error.__cause__) from None
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             raise unreadable() from None
 
 

@@ -1,20 +1,15 @@
 """A provider that another package adds: one function, which finds its own server and key."""
 
 from functools import cache
-from typing import TYPE_CHECKING
+lazy from importlib.metadata import EntryPoints, entry_points
 
 from reinflect.errors import InputError
 from reinflect.llm.errors import FatalError, TransientError
 from reinflect.llm.model import Parameters, Reply
 
-if TYPE_CHECKING:
-    from importlib.metadata import EntryPoints
-
 
 @cache
-def plugins() -> "EntryPoints":
-    from importlib.metadata import entry_points
-
+def plugins() -> EntryPoints:
     return entry_points(group="reinflect.providers")
 
 

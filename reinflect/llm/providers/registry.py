@@ -3,6 +3,8 @@
 from reinflect.llm.model import Model
 from reinflect.llm.providers.endpoint import VENDORS, Endpoint
 from reinflect.llm.providers.plugin import PluginModel
+lazy from reinflect.llm.providers.cohere_model import CohereModel
+lazy from reinflect.llm.providers.openai_model import OpenAIModel
 
 
 def open_model(endpoint: Endpoint) -> Model:
@@ -10,9 +12,5 @@ def open_model(endpoint: Endpoint) -> Model:
         return PluginModel(endpoint.provider)
     key = endpoint.checked_key()
     if endpoint.provider == "openai":
-        from reinflect.llm.providers.openai_model import OpenAIModel
-
         return OpenAIModel(endpoint, key)
-    from reinflect.llm.providers.cohere_model import CohereModel
-
     return CohereModel(endpoint, key)

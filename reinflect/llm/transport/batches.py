@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
-from typing import Any, Final, TypeVar, cast
+from typing import Any, Final, cast
 
 from reinflect.errors import RunError
 from reinflect.llm.cache import Batch, Cache
@@ -30,7 +30,6 @@ CLOCK_SKEW = 86_400
 FIRST_POLL, MAX_POLL = 0.5, 60.0
 ENDED = ("completed", "failed", "expired", "cancelled")
 
-Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
 
@@ -162,7 +161,7 @@ class Batches:
         lines = self._sdk.files.content(file).content.splitlines()
         return [dict(json.loads(line)) for line in lines if line.strip()]
 
-    def _call(
+    def _call[Result](
         self, call: Callable[[], Result], may_be_gone: bool = False, refused: Callable[[], None] | None = None
     ) -> Result:
         def attempt() -> Result:

@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from reinflect.llm.errors import (
     FatalError,
@@ -39,7 +38,6 @@ MAX_TOKENS = 16_384
 WAKE_SECONDS = 0.1
 """On Windows, Ctrl-C does not end a wait for a queue or an event, so no such wait is longer than this."""
 
-Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +87,7 @@ class Sender:
             log.warning("%s ran out of tokens before it answered; see --max-tokens", self.endpoint.name)
         return reply
 
-    def persist(self, call: Callable[[], Result], stop: threading.Event) -> Result:
+    def persist[Result](self, call: Callable[[], Result], stop: threading.Event) -> Result:
         """Make a call in its turn, and again after each fault that may pass."""
         failures = 0
         while True:

@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from reinflect.checks.oddities import Numbered, Oddity
 from reinflect.checks.suspects import suspects
@@ -12,9 +11,7 @@ from reinflect.corpus.prediction import Prediction
 from reinflect.corpus.training import TrainingSet
 from reinflect.systems.offline import learner
 from reinflect.teaching.project.logged import warnings_of
-
-if TYPE_CHECKING:
-    from reinflect.learner.model import Learner
+lazy from reinflect.learner.model import Learner
 
 
 class Predictor:
@@ -24,7 +21,7 @@ class Predictor:
         self._training, self._seed = training, seed
 
     @cached_property
-    def _learner(self) -> "Learner":
+    def _learner(self) -> Learner:
         trained = learner(self._training.examples, self._seed, self._training.grammar)
         gc.freeze()  # A collection that searched the learner would take most of a second.
         return trained

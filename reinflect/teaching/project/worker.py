@@ -9,18 +9,14 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
-from typing import Generic, ParamSpec, TypeVar
 
 from reinflect.errors import RunError
 
 AFTER_PAGES, LAST = 5, 19
 """The niceness of a call: its place in the queue for the cores."""
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
-
-class Worker(Generic[Arguments, Result]):
+class Worker[**Arguments, Result]:
     """The function keeps its state between calls. The process ends when the worker is dropped."""
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
@@ -34,7 +30,7 @@ class Worker(Generic[Arguments, Result]):
         try:
             self._connection.send((niceness, arguments, named))
             result, failure = self._connection.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise RunError("its process was stopped") from None
         if failure:
             raise RunError(failure)

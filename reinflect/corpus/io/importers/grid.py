@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+lazy from rapidfuzz.fuzz import partial_ratio
+
 from reinflect.corpus.io.header import Rows
 from reinflect.corpus.io.importers.blocks import TITLE, find_blocks
 from reinflect.corpus.io.importers.cells import CORNER, ROW, SHEET, Cell, find_cells
@@ -65,7 +67,6 @@ def _verb_axis(cells: Sequence[Cell], labels: Mapping[str, Sequence[str]], name:
 
 def _names_its_forms(axis: str, cells: Sequence[Cell]) -> bool:
     """A pronoun stands whole in its forms, while a verb's name only resembles them."""
-    from rapidfuzz.fuzz import partial_ratio
 
     def resembles(label: str, form: str) -> bool:
         is_whole = " " in form and label in form.split()

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+lazy from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_dict_value
+
 from reinflect.corpus.io.importers.form import Form, as_tag, word_translation
 from reinflect.corpus.spelling import normalize
 from reinflect.corpus.words import Alphabet
@@ -19,8 +21,6 @@ def is_treebank(text: str) -> bool:
 
 def treebank_forms(text: str, name: str) -> Iterator[Form]:
     """The words that have a lemma. Where a token is split into several words, each stands alone."""
-    from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_dict_value
-
     alphabet = Alphabet.of([(text, text)])
     sentence = translation = ""
     for number, line in enumerate(re.split(r"\r*\n|\r", text), 1):

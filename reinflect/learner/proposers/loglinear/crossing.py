@@ -27,7 +27,7 @@ class Crossing:
             self._tiers = np.repeat(np.arange(len(tiers)), [len(tier) for tier in tiers])
             self._contexts = [[Numbering() for _ in self._tiers] for _ in range(2)]
         if self.learning:
-            return list(map(Numbering.__getitem__, self._contexts[side], chain(*tiers)))
+            return list(map(Numbering.__getitem__, self._contexts[side], chain(*tiers), strict=True))
         return list(map(dict.get, self._contexts[side], chain(*tiers), repeat(-1)))
 
     def learn(

@@ -81,7 +81,7 @@ class Networks:
             for name, array in transducer.weights.items()
         }
 
-    def read(self, queries: Sequence[Pair]) -> "Reading":
+    def read(self, queries: Sequence[Pair]) -> Reading:
         """The first network analyses the sources for all."""
         self._training.wait()
         sources = list(dict.fromkeys(query.source for query in queries))
@@ -106,7 +106,7 @@ class Reading:
     ) -> None:
         self._roles, self._undoing, self._queries = roles, undoing, queries
         self.beliefs = [beliefs[query.source] for query in queries]
-        inputs = {role: list(map(role.input, queries, self.beliefs)) for role in roles}
+        inputs = {role: list(map(role.input, queries, self.beliefs, strict=True)) for role in roles}
         members = [(each, inputs[role]) for role in roles for each in role.transducers]
         self._committee = Committee(*zip(*members, strict=True)) if members else None
 

@@ -26,11 +26,11 @@ class Scripts(NamedTuple):
     origins: Array
     """For each letter of the `target`, its index among the `letters`, or `WRITTEN`."""
 
-    def only(self, examples: Array) -> "Scripts":
+    def only(self, examples: Array) -> Scripts:
         """Those that are flagged."""
         return self._kept(examples[example_of(self.letters)], examples[example_of(self.target)])
 
-    def shortened(self, classes: Array, rng: np.random.Generator) -> "Scripts":
+    def shortened(self, classes: Array, rng: np.random.Generator) -> Scripts:
         """Without some of the vocabulary words that stay, and some pairs of letters from within the stems.
 
         `yo preparo el café` → `yo preparaba el café` may become `yo prero el` → `yo preraba el`.
@@ -57,7 +57,7 @@ class Scripts(NamedTuple):
         kept = ~(gone & chosen)
         return self._kept(kept, kept[self.origins] | (self.origins == WRITTEN))
 
-    def invented(self, classes: Array, rng: np.random.Generator) -> "Scripts":
+    def invented(self, classes: Array, rng: np.random.Generator) -> Scripts:
         """With other consonants in the stems. Inventing vowels would hide their harmony."""
         example, may = example_of(self.letters), self.free & (classes[self.letters] == CONSONANT_CLASS)
         odds = np.bincount(self.letters[may], minlength=1) ** 0.5 + 1e-9
@@ -67,7 +67,7 @@ class Scripts(NamedTuple):
         target = np.where(self.origins == WRITTEN, self.target, letters[self.origins])
         return self._replace(letters=letters, target=target)
 
-    def _kept(self, source: Array, target: Array) -> "Scripts":
+    def _kept(self, source: Array, target: Array) -> Scripts:
         origins = self.origins[target]
         origins = np.where(origins == WRITTEN, WRITTEN, np.cumsum(source)[origins] - 1)
         return Scripts(

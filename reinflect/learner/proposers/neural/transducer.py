@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from reinflect.learner.proposers.neural.network import EDGE, Features, Weights, 
 from reinflect.learner.proposers.neural.scripts import Scripts
 from reinflect.learner.proposers.neural.vocabulary import Vocabulary
 from reinflect.learner.text.letters import WRITTEN, Letters
-
-if TYPE_CHECKING:
-    from reinflect.learner.proposers.neural.training import Trainer
+lazy from reinflect.learner.proposers.neural.training import Trainer
 
 MAX_LETTERS = ROW_LENGTHS[-1] - 1
 """Longer sentences are left to the other proposers."""
@@ -41,14 +39,12 @@ class Transducer:
         self.vocabulary, self.order = vocabulary, -1 if backwards else 1
         self.weights: Weights = {}
 
-    def trainer(self, steps: int, rng: np.random.Generator) -> "Trainer":
-        from reinflect.learner.proposers.neural.training import Trainer
-
+    def trainer(self, steps: int, rng: np.random.Generator) -> Trainer:
         weights = initial_weights(self.vocabulary.letter_count, self.vocabulary.feature_count, rng)
         return Trainer(weights, steps, rng)
 
     def train(
-        self, trainer: "Trainer", examples: Sequence[TrainingExample], until: float, rng: np.random.Generator
+        self, trainer: Trainer, examples: Sequence[TrainingExample], until: float, rng: np.random.Generator
     ) -> Iterator[int]:
         features, weights = [each.input.features for each in examples], [each.weight for each in examples]
         drawn = batches(self._scripts(examples), features, np.array(weights), self.vocabulary, rng)
