@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from reinflect.progress import track
 
-_SPARE_CORES = threading.Semaphore(max(1, (os.cpu_count() or 1) - 1))
+_SPARE_CORES = threading.Semaphore(max(1, (os.process_cpu_count() or 1) - 1))
 """One is left to the program itself, until it waits."""
 
 

@@ -60,7 +60,7 @@ def test_the_real_learner_predicts_the_same_when_loaded_elsewhere_or_recalled(mo
     assert any(found.evidence and found.alternatives for found in expected)
     monkeypatch.setenv("XDG_CACHE_HOME", "another machine")
     assert reinflect.load("toy.reinflect").predict_all(QUERIES) == expected
-    monkeypatch.delattr(lone_words, "LoneWordLearner")
+    monkeypatch.delattr(offline, "LoneWordLearner")
     assert reinflect.load("toy.reinflect").predict_all(QUERIES) == expected
 
 
