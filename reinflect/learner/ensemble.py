@@ -41,7 +41,7 @@ SENTENCE_WORDS = 2.5
 """With fewer words in the mean source, the rows are single words and short phrases."""
 MORE_LETTERS = 6000
 """With so many in the targets, words get fewer networks, since each takes longer to train."""
-DERIVED_WORDS = 7000
+DERIVED_WORDS = 3500
 """Only the networks gain from derived pairs beyond so many words."""
 LOGLINEAR_WORDS, COMPOSING_LOGLINEAR_WORDS = 9000, 3000
 """A log-linear rewriter's memory grows with the words that it reads. It composes badly, however many."""

@@ -8,11 +8,11 @@ from scipy.special import gammaln
 
 from reinflect.learner.text.numbering import Flags, Floats, Ints, spread
 
-EPOCHS, BATCHES, DROPOUT = 4, 20, 0.2
+EPOCHS, BATCHES, DROPOUT = 3, 20, 0.2
 IMPOSSIBLE = -1e4
-PLAIN_RATE, CROSSED_RATE = 0.24, 0.16
+PLAIN_RATE, CROSSED_RATE = 0.28, 0.18
 """The learning rates for a context by itself, and at least for one that is crossed with a query feature."""
-RATE_A_NAT = 0.64
+RATE_A_NAT = 0.74
 """More for each nat by which the query feature helps to predict the choice in that context."""
 HALF_RATE_PARADIGMS = 2
 """A feature that is in so many paradigms learns at half speed."""

@@ -7,7 +7,7 @@ from reinflect.learner.proposers.loglinear.edits import END, Choice, State, adva
 from reinflect.learner.text.pairs import Words
 
 MAX_NEW_WORDS = 8
-WIDTH, MARGIN = 4, 5.0
+WIDTH, MARGIN = 3, 4.0
 """A hypothesis is dropped when it is so many places or nats behind the best."""
 
 

@@ -15,6 +15,8 @@ Weights = dict[str, Array]
 
 EMBEDDING, ENCODING, HIDDEN, FIRST_LAYER = 32, 64, 64, 96
 """Half as wide again gained about a point on a single network, and took 1.7 times as long."""
+INITIAL_SCALE = 0.55
+"""Of the matrices, beside the usual. What starts smaller is sooner outweighed by what is learnt."""
 HEADS = 4
 """Two did about a point worse on clauses."""
 TAG_FEATURES, MAX_TAGS = 6, 32
@@ -73,12 +75,13 @@ def initial_weights(letters: int, features: int, rng: np.random.Generator) -> We
     def normal(scale: float, *shape: int) -> Array:
         return (scale * rng.standard_normal(shape)).astype(np.float32)
 
-    weights = {name: normal(shape[0] ** -0.5, *shape) for name, shape in MATRICES.items()}
-    weights["jump"] *= 0.3
+    weights = {name: normal(INITIAL_SCALE * shape[0] ** -0.5, *shape) for name, shape in MATRICES.items()}
+    weights["jump"] *= 0.5
     weights |= {
         f"{name}_bias": normal(0, shape[1]) for name, shape in MATRICES.items() if "state" not in name
     }
-    # It starts out inclined to copy the next letter, and never to jump over a stem.
+    # It starts out inclined to remember, to copy the next letter, and never to jump over a stem.
+    weights["encoder_input_bias"][:ENCODING] = weights["decoder_input_bias"][:HIDDEN] = 0.25
     weights["jump_bias"][[0, -1]] = 1, 1.5
     for side in ("source", "target"):
         weights[f"{side}_letter"] = normal(0.5, letters, EMBEDDING)
@@ -86,8 +89,8 @@ def initial_weights(letters: int, features: int, rng: np.random.Generator) -> We
         weights[f"{side}_flag"] = normal(0.7, EMBEDDING)
     weights["features"] = np.hstack([normal(0.07, features, 2 * EMBEDDING), normal(0, features, HIDDEN)])
     return weights | {
-        "letter_before": normal(0.3, letters, EMBEDDING),
-        "letter_after": normal(0.3, letters, EMBEDDING),
+        "letter_before": normal(0.2, letters, EMBEDDING),
+        "letter_after": normal(0.2, letters, EMBEDDING),
         "tags": normal(0.4, features, 2 * EMBEDDING),
         "action": normal(0.5 * HIDDEN**-0.5, HIDDEN, letters + 1),
         "action_bias": normal(0, letters + 1),
@@ -182,8 +185,8 @@ def log_actions(ops: Backend, weights: Weights, seen: Sequence[Array], last: Arr
     It has `seen` the decoder's state, the letters at the pointer and at the next copy, and the tags.
     """
     xp = ops.xp
-    state = _layer(ops, weights, "first_layer", xp.concatenate(seen, -1))
-    state = xp.tanh(_layer(ops, weights, "second_layer", xp.maximum(state, 0)))
+    state = _normalised(_layer(ops, weights, "first_layer", xp.concatenate(seen, -1)))
+    state = _normalised(_layer(ops, weights, "second_layer", xp.maximum(state, 0)))
     scores = _layer(ops, weights, "action", ops.dropout(state * (1 + features[..., 2 * EMBEDDING :])))
     scores = scores[..., :-1] + scores[..., -1:] * (last[..., None] == xp.arange(scores.shape[-1] - 1))
     scores = scores - scores.max(-1, keepdims=True)
@@ -193,6 +196,11 @@ def log_actions(ops: Backend, weights: Weights, seen: Sequence[Array], last: Arr
 def _embed(ops: Backend, weights: Weights, side: str, letters: Array, classes: Array, flags: Array) -> Array:
     embedded = weights[f"{side}_letter"][letters] + weights[f"{side}_class"][classes]
     return ops.dropout(embedded + flags[..., None] * weights[f"{side}_flag"])
+
+
+def _normalised(array: Array) -> Array:
+    """To a root mean square of about 0.7 (Zhang and Sennrich 2019)."""
+    return array * (2 * (array * array).mean(-1, keepdims=True) + 2e-3) ** -0.5
 
 
 def _layer(ops: Backend, weights: Weights, name: str, inputs: Array) -> Array:

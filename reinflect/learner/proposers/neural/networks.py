@@ -31,10 +31,10 @@ class Plan(NamedTuple):
     """So many networks also turn each candidate back into the source. It is slow, and pays only on words."""
 
 
-SENTENCES = Plan([(Editor, 2, 5)], derived=0.5)
+SENTENCES = Plan([(Editor, 2, 3.5)], derived=0.5)
 WORDS = Plan([(Editor, 6, 8)], derived=5, undoing=4)
 MORE_WORDS = WORDS._replace(roles=[(Editor, 4, 7)])
-COMPOSING = Plan([(Generator, 1, 10), (WordEditor, 2, 8)], derived=1)
+COMPOSING = Plan([(Generator, 1, 9), (WordEditor, 2, 7)], derived=1)
 
 
 class Networks:

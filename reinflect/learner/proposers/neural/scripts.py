@@ -8,7 +8,7 @@ from reinflect.learner.proposers.neural.network import EDGE, Array
 from reinflect.learner.proposers.neural.vocabulary import CONSONANT_CLASS, SPACE_CLASS
 from reinflect.learner.text.letters import WRITTEN
 
-INVENTED_SHARE, INVENTED_LETTERS = 0.75, 0.7
+INVENTED_SHARE, INVENTED_LETTERS = 0.55, 0.7
 """So many examples get an invented stem (Anastasopoulos and Neubig 2019), with so many new consonants."""
 SHORTENED_SHARE, DROPPED_WORDS = 0.65, 0.5
 """So many examples are shortened, and lose so many of the words that they could."""

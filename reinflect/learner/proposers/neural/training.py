@@ -1,4 +1,7 @@
-"""Fit the network with JAX: Muon (Jordan et al. 2024) for its matrices, and Adam for the rest."""
+"""Fit the network with JAX: Muon (Jordan et al. 2024) for its matrices, and Adam for the rest.
+
+Muon's step is then scaled so that every unit moves about as far, as in NorMuon (Li et al. 2025).
+"""
 
 import math
 import os
@@ -14,16 +17,18 @@ from reinflect.learner.proposers.neural import network
 from reinflect.learner.proposers.neural.batches import STEPS_AT_ONCE, TAG_ROOM, Batch
 from reinflect.learner.proposers.neural.network import COPY, MATRICES, Array, Backend, Weights
 
-# Halving or doubling any of these moved one network's mean accuracy by about a point at most.
-LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY, MAX_GRADIENT = 0.01, 20, 0.1, 0.5
-DROPOUT, LABEL_SMOOTHING = 0.25, 0.03
-BAG_DROPOUT = 0.45
+# These come from a regression of accuracy on some 1,700 short trainings, in which all were varied at random.
+LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY, MAX_GRADIENT = 0.011, 20, 0.17, 0.5
+DROPOUT, LABEL_SMOOTHING = 0.22, 0.03
+WRITING = 1.4
+"""A letter that is written weighs so much in the loss, beside one that is copied."""
+BAG_DROPOUT = 0.5
 """So many examples lose their bag of features, which leaves only attention to the tags."""
 RESETS = 0.03
 """At each letter, so many of the encoder's units forget all, so that it does not rely on what is far away."""
 LOOKAHEAD = 0.15
 """While it writes, it also learns where its next copy will come from, with this weight."""
-MOMENTUM, SQUARES_DECAY, MUON_SCALE = 0.9, 0.98, 0.2
+MOMENTUM, SQUARES_DECAY, MUON_SCALE, ADAM_SCALE = 0.89, 0.97, 0.3, 1.5
 MUON_ROUNDS = (8.2, -23.6, 17.3), (4.1, -2.9, 0.54)
 """The first two polynomials of the Polar Express (Amsel et al. 2025), rounded."""
 NOISE, MASKS = 1 << 17, 8
@@ -53,7 +58,8 @@ class Trainer:
         packed = {name: weights[name] for name in MATRICES}
         packed[_REST] = np.concatenate([weights[name].ravel() for name, _ in self._shapes])
         zeros = {name: np.zeros_like(array) for name, array in packed.items()}
-        self._state = jax.device_put((packed, zeros, zeros[_REST]), jax.devices("cpu")[0])
+        squares = {name: array[0] if name in MATRICES else array for name, array in zeros.items()}
+        self._state = jax.device_put((packed, zeros, squares), jax.devices("cpu")[0])
         self._steps, self._taken, self._rng = steps, 0, rng
         self._noise = rng.random(2 * NOISE, np.float32)
 
@@ -94,18 +100,18 @@ def _steps(shapes: _Shapes, state: Any, noise: Array, inputs: Any) -> Any:
 
 
 def _updated(state: Any, gradients: Weights, rate: Array, number: Array) -> Any:
-    weights, means, squares = dict(state[0]), dict(state[1]), state[2]
+    weights, means, squares = map(dict, state)
     norm = jnp.sqrt(sum((gradient**2).sum() for gradient in gradients.values()))
     for name, gradient in gradients.items():
         gradient *= jnp.minimum(1, MAX_GRADIENT / (norm + 1e-9))
         means[name] = MOMENTUM * means[name] + (1 - MOMENTUM) * gradient
         if name in MATRICES:
-            ahead = MOMENTUM * means[name] + (1 - MOMENTUM) * gradient
-            update = MUON_SCALE * max(gradient.shape) ** 0.5 * _orthogonalised(ahead)
+            direction = _orthogonalised(MOMENTUM * means[name] + (1 - MOMENTUM) * gradient)
+            update, square = MUON_SCALE * direction, (direction**2).mean(0)
         else:
-            squares = SQUARES_DECAY * squares + (1 - SQUARES_DECAY) * gradient**2
-            spread = jnp.sqrt(squares / (1 - SQUARES_DECAY**number))
-            update = means[name] / (1 - MOMENTUM**number) / (spread + 1e-7)
+            update, square = ADAM_SCALE * means[name] / (1 - MOMENTUM**number), gradient**2
+        squares[name] += (1 - SQUARES_DECAY) * (square - squares[name])
+        update /= jnp.sqrt(squares[name] / (1 - SQUARES_DECAY**number)) + 1e-7
         weights[name] -= rate * (update + WEIGHT_DECAY * weights[name])
     return weights, means, squares
 
@@ -152,10 +158,11 @@ def _loss(weights: Weights, batch: Batch, noise: Array, offsets: Array) -> Array
     right = (actions * jax.nn.one_hot(batch.action, actions.shape[-1])).sum(-1)
     jump = (jumps * jax.nn.one_hot(batch.upcoming, jumps.shape[-1])).sum(-1)
     score = (1 - LABEL_SMOOTHING) * right + LABEL_SMOOTHING * actions.mean(-1)
-    return -((score + jump * jnp.where(batch.action == COPY, 1, LOOKAHEAD)) * batch.counts).mean()
+    score = jnp.where(batch.action == COPY, score + jump, WRITING * score + LOOKAHEAD * jump)
+    return -(score * batch.counts).mean()
 
 
-# The two gradients below are JAX's own, arranged for its CPU kernels. Together they halve a step's time.
+# The two gradients below are JAX's own, arranged for its CPU kernels. They save an eighth of a step's time.
 
 
 def _flat(array: Array) -> Array:
